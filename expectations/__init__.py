@@ -1,0 +1,1 @@
+"""The Great Expectations suites, the leak check and the gate that runs them."""

@@ -1,0 +1,1 @@
+"""Spark stages, sources, publishing and the command line."""

@@ -1,0 +1,1 @@
+"""The clinical models and the trainers. No Spark."""

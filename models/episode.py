@@ -1,0 +1,49 @@
+"""What a model sees of one encounter: de-identified evidence from inside its window, oldest first."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from ..udfs.text.spans import Mention, Span
+
+
+class EpisodeNote(NamedTuple):
+    """A de-identified note. Its sections and mentions index `text`."""
+
+    key: str
+    text: str
+    note_type: str | None = None
+    written_at: datetime | None = None
+    sections: Sequence[Span] = ()
+    mentions: Sequence[Mention] = ()
+
+
+class EpisodeLab(NamedTuple):
+    """A result of a recognised analyte. `value` is in the canonical unit, and None when that is not known."""
+
+    key: str
+    analyte: str
+    specimen: str | None
+    value: float | None
+    comparator: str | None = None
+    result: str | None = None
+    at: datetime | None = None
+
+
+class EpisodeDrug(NamedTuple):
+    """A row of the medications table, under the generic name that a model recognised."""
+
+    name: str
+    started_at: datetime | None = None
+    stopped_at: datetime | None = None
+
+
+class Episode(NamedTuple):
+    """One encounter, or one record given to `assess`."""
+
+    notes: Sequence[EpisodeNote]
+    labs: Sequence[EpisodeLab] = ()
+    drugs: Sequence[EpisodeDrug] = ()
+    age: int | None = None
+    sex: str | None = None
+    admitted_at: datetime | None = None

@@ -1,0 +1,1 @@
+"""Every input and output table, declared once, and the settings model."""

@@ -1,0 +1,1 @@
+"""The text pass: language, sections, sentences and assertion, and the annotator that joins its steps."""

@@ -1,0 +1,50 @@
+"""What the text pass takes and gives. Offsets are code points, end exclusive."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """An identifier, a section or a stretch that the tagger marked."""
+
+    start: int
+    end: int
+    label: str
+
+
+class Term(NamedTuple):
+    """A clinical term. `concept` is its English name in either language, or None when no vocabulary has it."""
+
+    start: int
+    end: int
+    kind: str
+    concept: str | None
+    codes: Mapping[str, str]
+
+
+class Mention(NamedTuple):
+    """A term with what the note asserts of it. `cue` comes from a closed list, so it is never free text."""
+
+    start: int
+    end: int
+    kind: str
+    concept: str | None
+    codes: Mapping[str, str]
+    assertion: str
+    cue: str | None
+
+
+class Known(NamedTuple):
+    """An identifier that the warehouse holds for a note's patient or author. A birth date is in ISO form."""
+
+    label: str
+    value: str
+
+
+class Note(NamedTuple):
+    """A note to read. `seed` and `shift_days` belong to its patient, and are used for surrogates alone."""
+
+    text: str
+    known: Sequence[Known] = ()
+    seed: bytes = b""
+    shift_days: int = 0
