@@ -1,0 +1,83 @@
+"""The columns that normalisation gives each laboratory result or vital sign. None holds free text."""
+
+from .table import NUMBER, TEXT, Column
+
+SPECIMENS = (
+    "blood",
+    "csf",
+    "urine",
+    "stool",
+    "respiratory",
+    "pleural_fluid",
+    "ascites",
+    "pericardial_fluid",
+    "joint_fluid",
+    "bone_marrow",
+    "other",
+)
+COMPARATORS = ("<", "<=", ">", ">=")
+RESULTS = (
+    "positive",
+    "weak_positive",
+    "trace",
+    "negative",
+    "indeterminate",
+    "normal",
+    "abnormal",
+    "pending",
+    "not_done",
+)
+FLAGS = ("high", "low")
+NAME_STATUSES = ("known", "unknown", "ambiguous", "conflict")
+SPECIMEN_STATUSES = ("stated", "assumed", "unknown", "not_applicable")
+UNIT_STATUSES = ("canonical", "unknown", "missing", "not_applicable")
+VALUE_STATUSES = ("number", "range", "titre", "grade", "qualitative", "ambiguous", "implausible", "text", "missing")
+
+RESULT: tuple[Column, ...] = (
+    Column("analyte", TEXT, "What was measured, in snake_case. Null unless `name_status` is known."),
+    Column(
+        "specimen",
+        TEXT,
+        "What it was measured in. Blood includes serum and plasma; other is any specimen given but not listed. "
+        "Null when not known, and for vital signs.",
+        values=SPECIMENS,
+    ),
+    Column("value", NUMBER, "The number: in `unit` when `unit_status` is canonical, otherwise as given."),
+    Column("second_value", NUMBER, "The top of a range, or the diastolic pressure of a cell such as 190/110."),
+    Column("comparator", TEXT, "Set when `value` is a bound, as in <0.5.", values=COMPARATORS),
+    Column("result", TEXT, "A qualitative result that the cell states.", values=RESULTS),
+    Column("flag", TEXT, "The source's own mark in the cell (↑, ↓, H, L). Never computed.", values=FLAGS),
+    Column("unit", TEXT, "The analyte's canonical unit, in UCUM. Null unless `unit_status` is canonical."),
+    Column(
+        "name_status",
+        TEXT,
+        "Whether the test was recognised. Ambiguous: the name fits several analytes and the unit does not choose. "
+        "Conflict: the name, the LOINC code and the specimen disagree.",
+        required=True,
+        values=NAME_STATUSES,
+    ),
+    Column(
+        "specimen_status",
+        TEXT,
+        "Stated by the specimen column, the name or the LOINC code; or assumed, when the row names none and the "
+        "analyte has a usual one.",
+        required=True,
+        values=SPECIMEN_STATUSES,
+    ),
+    Column(
+        "unit_status",
+        TEXT,
+        "Canonical when `value` is in `unit`. Unknown: a unit was given that cannot be converted for this test. "
+        "Not applicable: the row holds no quantity.",
+        required=True,
+        values=UNIT_STATUSES,
+    ),
+    Column(
+        "value_status",
+        TEXT,
+        "How the cell was read. `value` is set for number, range (its bottom), titre (320 for 1:320) and grade "
+        "(2 for ++), and null otherwise.",
+        required=True,
+        values=VALUE_STATUSES,
+    ),
+)

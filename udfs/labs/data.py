@@ -1,0 +1,54 @@
+"""Reads this package's data files, and folds a cell to the spelling that they use."""
+
+import csv
+import re
+import tomllib
+import unicodedata
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+LONGEST_CELL = 200
+
+_SUPERSCRIPT = re.compile("(?<=10)[⁰¹²³⁴⁵⁶⁷⁸⁹]")
+_LOOK_ALIKES = str.maketrans("μ−–—〜【】〔〕ˆ∧˄", "u---~()()^^^")
+_HAN = re.compile("[\u4e00-\u9fff]")
+
+
+def _text(name: str) -> str:
+    return (files(__package__ or "") / name).read_text(encoding="utf-8")
+
+
+def read_toml(name: str) -> dict[str, Any]:
+    return tomllib.loads(_text(name))
+
+
+def read_csv(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader(line for line in _text(name).splitlines() if not line.startswith("#")))
+
+
+def alternatives(text: str) -> list[str]:
+    return [part.strip() for part in text.split("|")]
+
+
+def by_spelling(groups: dict[str, str]) -> dict[str, str]:
+    """Turns `meaning = "a | b"` into the meaning of each spelling."""
+    return {spelling: meaning for meaning, spellings in groups.items() for spelling in alternatives(spellings)}
+
+
+@cache
+def _simplifier() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
+
+
+def fold(cell: str) -> str:
+    """Half-width, simplified characters with single spaces. Case is kept."""
+    if not cell.isascii():
+        # NFKC alone would turn 10⁹ into 109.
+        cell = unicodedata.normalize("NFKC", _SUPERSCRIPT.sub(r"^\g<0>", cell)).translate(_LOOK_ALIKES)
+        # OpenCC stops at a NUL, which would drop the rest of the cell unread.
+        if _HAN.search(cell) and "\0" not in cell:
+            cell = _simplifier().convert(cell)
+    return " ".join(cell.split())

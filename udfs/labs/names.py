@@ -1,0 +1,159 @@
+"""Reads a test's name, LOINC code and specimen. A name is recognised only when every word of it is accounted for."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from .analytes import MEASURES, Measure
+from .data import LONGEST_CELL, alternatives, by_spelling, fold, read_csv, read_toml
+from .units import is_blank, read_unit
+
+Words = tuple[str, ...]
+# Each measure that a name can stand for, and whether it does so without a unit to confirm it.
+Candidates = dict[Measure, bool]
+
+
+class Name(NamedTuple):
+    candidates: Candidates
+    specimens: frozenset[str] = frozenset()
+    unit: str = ""
+
+
+_DATA = read_toml("names.toml")
+_WORD = re.compile(r"[a-z]+|[0-9]+|[%#]|[^\W_]")
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_CHINESE_AND_LATIN = re.compile(r"([ -~]+?)[ :/-]*([^ -~].*)|(.*[^ -~])[ :/-]*([ -~]+)")
+_LOINC_METHOD = re.compile(" by .*")
+_LONGEST_AFFIX = 8
+
+
+def _words(text: str) -> Words:
+    text = text.lower()
+    for spelling, usual in _DATA["spellings"].items():
+        text = text.replace(spelling, usual)
+    return tuple(word.removesuffix("s") if len(word) > 3 else word for word in _WORD.findall(text))
+
+
+def _keys(words: Words) -> Iterator[str]:
+    """The words run together, then in any order if they are English: "Bilirubin, Direct"."""
+    yield "".join(words)
+    if len(words) > 1 and all(word.isascii() for word in words):
+        yield " ".join(sorted(words))
+
+
+# A filler word maps to None.
+_AFFIXES: dict[str, str | None] = {
+    "".join(_words(spelling)): specimen
+    for spelling, specimen in (dict.fromkeys(alternatives(_DATA["filler"])) | by_spelling(_DATA["specimens"])).items()
+}
+
+
+@cache
+def _index() -> dict[str, Candidates]:
+    index: dict[str, Candidates] = {}
+    for measure in MEASURES:
+        for pattern in alternatives(_DATA["forms"][measure.form]):
+            for name in map(pattern.format, measure.names):
+                for key in _keys(_words(name)):
+                    candidates = index.setdefault(key, {})
+                    candidates[measure] = candidates.get(measure, False) or "?" not in name
+    return index
+
+
+def _cores(words: Words) -> Iterator[tuple[Words, frozenset[str]]]:
+    """What is left as filler and specimen words are taken off the ends, longest first, with the specimens taken."""
+    taken: dict[tuple[int, int], frozenset[str]] = {(0, len(words)): frozenset()}
+    for length in range(len(words), -1, -1):
+        for start, end in sorted(span for span in taken if span[1] - span[0] == length):
+            specimens = taken[start, end]
+            yield words[start:end], specimens
+            for size in range(1, min(length, _LONGEST_AFFIX) + 1):
+                front = words[start : start + size], (start + size, end)
+                back = words[end - size : end], (start, end - size)
+                for affix, rest in (front, back):
+                    if (key := "".join(affix)) in _AFFIXES:
+                        taken.setdefault(rest, specimens.union(filter(None, [_AFFIXES[key]])))
+
+
+def _phrase(text: str) -> Name | None:
+    """One analyte, or none, among filler and specimen words. None if any word is left over."""
+    for core, specimens in _cores(_words(text)):
+        if not core:
+            return Name({}, specimens)
+        for key in _keys(core):
+            if key in _index():
+                return Name(_index()[key], specimens)
+    return None
+
+
+def _agreed(parts: list[Name | None]) -> Name | None:
+    """The analytes that all parts of a name such as 血小板压积(PCT) can mean."""
+    names = [part for part in parts if part]
+    if len(names) < len(parts):
+        return None
+    sets = [name.candidates for name in names if name.candidates]
+    shared = {measure for found in sets for measure in found if all(_has(other, measure) for other in sets)}
+    candidates = {m: any(found.get(m, False) for found in sets) for m in MEASURES if m in shared}
+    if sets and not candidates:
+        return None
+    specimens = frozenset(specimen for name in names for specimen in name.specimens)
+    return Name(candidates, specimens, next((name.unit for name in names if name.unit), ""))
+
+
+def _has(candidates: Candidates, measure: Measure) -> bool:
+    return any(other.analyte == measure.analyte for other in candidates)
+
+
+def _bilingual(text: str) -> Name | None:
+    if name := _phrase(text):
+        return name
+    halves = _CHINESE_AND_LATIN.fullmatch(text.strip())
+    return _agreed([_phrase(half) for half in halves.groups() if half]) if halves else None
+
+
+def _aside(text: str) -> Name | None:
+    """What stands in brackets: an abbreviation, a specimen, a method or the unit."""
+    return _bilingual(text) or (Name({}, unit=text) if read_unit(text) else None)
+
+
+def _whole(text: str) -> Name | None:
+    asides = [_aside(aside) for aside in _BRACKETED.findall(text)]
+    if name := _phrase(text):
+        return name._replace(unit=next((aside.unit for aside in asides if aside and aside.unit), ""))
+    name = _agreed([_bilingual(_BRACKETED.sub(" ", text)), *asides])
+    # The U of "Creatinine (U)" is urine, not a unit to be passed over.
+    if name and name.unit and not any(measure.conversion(name.unit) for measure in name.candidates):
+        return None
+    return name
+
+
+@lru_cache(maxsize=8192)
+def read_name(cell: str) -> Name:
+    """A name that is not recognised has no candidates."""
+    if len(cell) > LONGEST_CELL:
+        return Name({})
+    text = fold(cell)
+    name = _whole(text) or _whole(_LOINC_METHOD.sub("", text))
+    return name if name and name.candidates else Name({})
+
+
+_LOINC = {row["loinc"]: row for row in read_csv("loinc.csv")}
+
+
+def read_loinc(cell: str) -> Name:
+    row = _LOINC.get(fold(cell))
+    if row is None:
+        return Name({})
+    certain = {measure: True for measure, sure in read_name(row["name"]).candidates.items() if sure}
+    return Name(certain, frozenset(filter(None, [row["specimen"]])))
+
+
+@lru_cache(maxsize=1024)
+def read_specimen(cell: str) -> str | None:
+    """None for an empty cell, and "other" for one that is not recognised."""
+    if is_blank(cell):
+        return None
+    words = _words(fold(cell).lower().removesuffix("specimen").removesuffix("sample").removesuffix("标本"))
+    named = next((specimens for core, specimens in _cores(words) if not core), frozenset())
+    return next(iter(named)) if len(named) == 1 else "other"

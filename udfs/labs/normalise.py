@@ -1,0 +1,78 @@
+"""Normalises a batch of lab rows. Python runs once for each distinct test and odd value; Arrow does the rest."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...schemas.labs import RESULT
+from .data import LONGEST_CELL
+from .results import Result, read_result
+from .values import PLAIN_NUMBER
+
+SCHEMA = pa.schema([(column.name, column.type) for column in RESULT])
+
+# Every plain number of a test is read alike, so one stands in for them all.
+_ANY_NUMBER = "1"
+# Removes the noise of binary arithmetic, so that 98.6 °F is 37 and a threshold is met exactly.
+_DECIMALS = 10
+
+
+def _cells(batch: pa.RecordBatch, name: str) -> pa.DictionaryArray:
+    """A column's distinct cells, trimmed, and cut short so that no cache holds a huge one."""
+    encoded = batch.column(name).cast(pa.string()).fill_null("").dictionary_encode()
+    trimmed = pc.call_function("utf8_trim_whitespace", [encoded.dictionary])
+    short = pc.call_function("utf8_slice_codeunits", [trimmed], pc.SliceOptions(0, LONGEST_CELL + 1))
+    return pa.DictionaryArray.from_arrays(encoded.indices, short)
+
+
+def _split_plain(values: pa.DictionaryArray) -> tuple[np.ndarray, pa.DictionaryArray]:
+    """Each row's plain number (NaN where it has none), and the values with one stand-in for all those numbers."""
+    cells = values.dictionary
+    plain = pc.call_function("match_substring_regex", [cells], pc.MatchSubstringOptions(f"^{PLAIN_NUMBER}$"))
+    numbers = pc.call_function("if_else", [plain, cells, "nan"]).cast(pa.float64())
+    others = pc.call_function("if_else", [plain, _ANY_NUMBER, cells]).dictionary_encode()
+    return numbers.take(values.indices).to_numpy(), others.take(values.indices)
+
+
+def _distinct_rows(columns: list[pa.DictionaryArray]) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's group of equal rows, and one row of each group."""
+    groups = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        pairs = groups * len(column.dictionary) + column.indices.to_numpy()
+        groups = pa.array(pairs).dictionary_encode().indices.to_numpy().astype(np.int64)
+    examples = np.empty(groups.max() + 1, np.int64)
+    examples[groups] = np.arange(len(groups))
+    return groups, examples
+
+
+def _converted(given: np.ndarray, factor: np.ndarray, zero: np.ndarray) -> np.ndarray:
+    return np.where(factor == 1, given, np.round((given - zero) * factor, _DECIMALS))
+
+
+def normalise_labs(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """The `RESULT` columns for each row of the string columns name, loinc, specimen, unit and value."""
+    if not batch.num_rows:
+        return pa.RecordBatch.from_pylist([], SCHEMA)
+    plain, values = _split_plain(_cells(batch, "value"))
+    columns = [*(_cells(batch, name) for name in ("name", "loinc", "specimen", "unit")), values]
+    groups, examples = _distinct_rows(columns)
+    results = map(
+        read_result, *(column.dictionary.take(column.indices.take(examples)).to_pylist() for column in columns)
+    )
+    fields = dict(zip(Result._fields, zip(*results, strict=True), strict=True))
+
+    read, second, factor, zero, low, high = (
+        np.array(fields[name], np.float64)[groups]
+        for name in ("value", "second_value", "factor", "zero", "low", "high")
+    )
+    value = _converted(np.where(np.isnan(plain) | np.isnan(read), read, plain), factor, zero)
+    second = _converted(second, factor, zero)
+    implausible = (value < low) | (value > high) | (second > high)
+
+    out = {field.name: pa.array(fields[field.name], field.type).take(groups) for field in SCHEMA}
+    for name, numbers in (("value", value), ("second_value", second)):
+        out[name] = pa.array(numbers, mask=np.isnan(numbers) | implausible)
+    if implausible.any():
+        for name, mark in (("value_status", "implausible"), ("unit_status", "not_applicable"), ("unit", None)):
+            out[name] = pc.call_function("if_else", [pa.array(implausible), pa.scalar(mark, pa.string()), out[name]])
+    return pa.RecordBatch.from_pydict(out, SCHEMA)

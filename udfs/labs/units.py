@@ -1,0 +1,73 @@
+"""Reads a unit as hospitals spell it into a dimension and a size."""
+
+import re
+from typing import NamedTuple
+
+from .data import alternatives, fold, read_toml
+
+
+class Unit(NamedTuple):
+    dimension: str
+    size: float
+
+
+def _table(groups: dict[str, dict[str, float]]) -> dict[str, Unit]:
+    return {
+        spelling: Unit(dimension, size)
+        for dimension, sizes in groups.items()
+        for spellings, size in sizes.items()
+        for spelling in alternatives(spellings)
+    }
+
+
+_DATA = read_toml("units.toml")
+_WHOLE, _NUMERATORS, _DENOMINATORS = (_table(_DATA[part]) for part in ("whole", "numerators", "denominators"))
+_BLANK = frozenset(["", *_DATA["blank"]])
+# The operator is optional since exports lose the superscript: 109/L.
+_POWER = re.compile(r"[x×*]?10(?:\^|\*\*?|e\+?|~)?(3|4|6|9|12)(?:个|cells)?")
+_D_DIMER_BASIS = re.compile(r"[({]?(feu|ddu)[)}]?")
+
+
+def _spelling(text: str) -> str:
+    return fold(text).replace(" ", "").lower()
+
+
+def is_blank(text: str) -> bool:
+    return _spelling(text) in _BLANK
+
+
+def _numerator(spelling: str) -> Unit | None:
+    power = _POWER.fullmatch(spelling)
+    return Unit("count", 10.0 ** int(power[1])) if power else _NUMERATORS.get(spelling)
+
+
+def _quotient(spelling: str) -> Unit | None:
+    top, *bottoms = spelling.split("/")
+    unit = _numerator(top)
+    for bottom in map(_DENOMINATORS.get, bottoms):
+        if unit is None or bottom is None:
+            return None
+        unit = Unit(f"{unit.dimension}/{bottom.dimension}", unit.size / bottom.size)
+    return unit
+
+
+def _reading(spelling: str) -> Unit | None:
+    if basis := _D_DIMER_BASIS.search(spelling):
+        unit = _quotient(spelling.replace(basis[0], "", 1))
+        return unit and Unit(f"{unit.dimension} {basis[1]}", unit.size)
+    return _WHOLE.get(spelling) or _quotient(spelling)
+
+
+def read_unit(text: str) -> list[Unit]:
+    """What a spelling can mean: nothing when it is not recognised, and two things for G/L."""
+    if is_blank(text):
+        return []
+    spellings = filter(None, (text, _DATA["by_case"].get(fold(text))))
+    return [unit for spelling in spellings if (unit := _reading(_spelling(spelling)))]
+
+
+def cells_counted(text: str) -> float | None:
+    """How many things a counting unit stands for: 1 for /µL, 1000 for K/µL. None for any other unit."""
+    top, slash, _ = _spelling(text).partition("/")
+    unit = _numerator(top)
+    return unit.size if slash and unit and unit.dimension == "count" and not is_blank(text) else None
