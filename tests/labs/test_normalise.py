@@ -231,7 +231,8 @@ def test_every_listed_name_finds_its_analyte():
     ]
     found = normalise(*(row for _, row in cases))
     wrong = {(analyte, row["analyte"]) for (analyte, _), row in zip(cases, found, strict=True)}
-    assert {pair for pair in wrong if pair[0] != pair[1]} == {("oxygen_saturation", "spo2")}
+    # FBG in g/L is fibrinogen or fasting glucose, and a saturation with no specimen is the oximeter's.
+    assert {pair for pair in wrong if pair[0] != pair[1]} == {("fibrinogen", None), ("oxygen_saturation", "spo2")}
 
 
 def test_every_loinc_code_finds_an_analyte():
