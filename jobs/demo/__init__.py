@@ -1,0 +1,1 @@
+"""The demo: a fictional warehouse to run the pipeline on."""
