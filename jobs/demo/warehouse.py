@@ -49,7 +49,9 @@ def write_warehouse(folder: Path, patients: int = 120, seed: int = 0) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as files:
         notes = files.enter_context((folder / "notes.jsonl").open("w", encoding="utf-8", newline="\n"))
-        tables = [("labs", _LABS, files.enter_context(csv.CSVWriter(folder / "labs.csv", _LABS)))]
+        tables: list[tuple[str, pa.Schema, csv.CSVWriter | parquet.ParquetWriter]] = [
+            ("labs", _LABS, files.enter_context(csv.CSVWriter(folder / "labs.csv", _LABS)))
+        ]
         for name, schema in _PARQUET_TABLES.items():
             tables.append(
                 (name, schema, files.enter_context(parquet.ParquetWriter(folder / f"{name}.parquet", schema)))

@@ -60,6 +60,7 @@ Lymphocytes                            | K/uL   | lymphocytes blood
 淋巴细胞(LYM%)                         |        | lymphocytes_percent blood
 NEUT#                                  |        | neutrophils blood
 Urine WBC                              | /HPF   | leukocytes_per_field urine
+1.谷丙转氨酶(ALT/GPT)                  | U/L    | alt blood
 INR(PT)                                |        | inr blood
 P                                      | 次/分  | heart_rate
 血氧饱和度                             | %      | spo2
@@ -74,7 +75,17 @@ def test_names(name, unit, expected):
 
 @pytest.mark.parametrize(
     "name",
-    [None, "Creatinine clearance", "Glucose (vitreous)", "Creatinine (U)", "GCS motor", "血小板抗体", "Sodium (ALT)"],
+    [
+        None,
+        "Creatinine clearance",
+        "Glucose (vitreous)",
+        "Creatinine (U)",
+        "GCS motor",
+        "血小板抗体",
+        "Sodium (ALT)",
+        "Cholesterol/HDL",
+        "AST/ALT",
+    ],
 )
 def test_a_name_with_a_word_left_over_is_unknown(name):
     row = one(name, "7.5", "mg/dL")

@@ -21,10 +21,11 @@ class Name(NamedTuple):
 
 
 _DATA = read_toml("names.toml")
-_WORD = re.compile(r"[a-z]+|[0-9]+|[%#]|[^\W_]")
+# A slash is a word, or the ratio Cholesterol/HDL would be HDL cholesterol.
+_WORD = re.compile(r"[a-z]+|[0-9]+|[%#/]|[^\W_]")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_CHINESE_AND_LATIN = re.compile(r"([ -~]+?)[ :/-]*([^ -~].*)|(.*[^ -~])[ :/-]*([ -~]+)")
-_LOINC_METHOD = re.compile(" by .*")
+_TWO_NAMES = re.compile(r"([A-Za-z]{2,5})/([A-Za-z]{2,5})|([ -~]+?)[ :/-]*([^ -~].*)|(.*[^ -~])[ :/-]*([ -~]+)")
+_NUMBERING_OR_METHOD = re.compile(r"^[0-9]{1,3}[.、)](?![0-9])| by .*")
 _LONGEST_AFFIX = 8
 
 
@@ -105,23 +106,24 @@ def _has(candidates: Candidates, measure: Measure) -> bool:
     return any(other.analyte == measure.analyte for other in candidates)
 
 
-def _bilingual(text: str) -> Name | None:
+def _synonyms(text: str) -> Name | None:
+    """A phrase, or two for the same thing: 白细胞 WBC, ALT/SGPT."""
     if name := _phrase(text):
         return name
-    halves = _CHINESE_AND_LATIN.fullmatch(text.strip())
+    halves = _TWO_NAMES.fullmatch(text.strip())
     return _agreed([_phrase(half) for half in halves.groups() if half]) if halves else None
 
 
 def _aside(text: str) -> Name | None:
     """What stands in brackets: an abbreviation, a specimen, a method or the unit."""
-    return _bilingual(text) or (Name({}, unit=text) if read_unit(text) else None)
+    return _synonyms(text) or (Name({}, unit=text) if read_unit(text) else None)
 
 
 def _whole(text: str) -> Name | None:
     asides = [_aside(aside) for aside in _BRACKETED.findall(text)]
     if name := _phrase(text):
         return name._replace(unit=next((aside.unit for aside in asides if aside and aside.unit), ""))
-    name = _agreed([_bilingual(_BRACKETED.sub(" ", text)), *asides])
+    name = _agreed([_synonyms(_BRACKETED.sub(" ", text)), *asides])
     # The U of "Creatinine (U)" is urine, not a unit to be passed over.
     if name and name.unit and not any(measure.conversion(name.unit) for measure in name.candidates):
         return None
@@ -134,7 +136,7 @@ def read_name(cell: str) -> Name:
     if len(cell) > LONGEST_CELL:
         return Name({})
     text = fold(cell)
-    name = _whole(text) or _whole(_LOINC_METHOD.sub("", text))
+    name = _whole(text) or _whole(_NUMBERING_OR_METHOD.sub("", text))
     return name if name and name.candidates else Name({})
 
 
