@@ -27,6 +27,14 @@ class Chart:
         # What the story was written to show, such as the ICH plan. It is not written to the warehouse.
         self.answer: str | None = None
 
+    def story(self, turn: int) -> dict[str, Any]:
+        """Takes this kind's stories in turn. A story with a name brings the phrases listed under it."""
+        story = self.data["stories"][turn % len(self.data["stories"])]
+        self.answer = story.get("answer")
+        if "name" in story:
+            self.words |= self.words[story["name"]]
+        return story
+
     def say(self, phrase: str) -> str:
         return fill(self.words[phrase], self.words, self.rng)
 

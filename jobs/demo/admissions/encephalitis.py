@@ -5,11 +5,8 @@ from ..measurements import measure, report
 
 
 def write(chart: Chart, turn: int) -> None:
-    stories = chart.data["stories"]
-    story = stories[turn % len(stories)]
+    story = chart.story(turn)
     chart.admit(story["ages"], is_open=turn % 5 == 4)
-    chart.answer = story["cause"]
-    chart.words |= chart.words[story["name"]]
     chart.settle("treatment")
     chart.words["days"] = chart.rng.randint(*story["days"])
 

@@ -7,11 +7,8 @@ _FEBRILE = {"temperature": (38.4, 39.6), "pulse": (92, 118)}
 
 
 def write(chart: Chart, turn: int) -> None:
-    stories = chart.data["stories"]
-    story = stories[turn % len(stories)]
+    story = chart.story(turn)
     chart.admit(story["ages"], is_open=turn % 5 == 2)
-    chart.answer = story["cause"]
-    chart.words |= chart.words[story["name"]]
     chart.settle("treatment")
     chart.words["weeks"] = chart.rng.randint(3, 8)
 

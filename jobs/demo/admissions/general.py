@@ -5,9 +5,7 @@ from ..measurements import measure
 
 
 def write(chart: Chart, turn: int) -> None:
-    stories = chart.data["stories"]
-    story = stories[turn % len(stories)]
-    chart.words |= chart.words[story["name"]]
+    story = chart.story(turn)
     chart.admit(story["ages"], is_open=turn % 7 == 6)
     chart.settle("treatment")
     chart.words["days"] = chart.rng.randint(2, 6)

@@ -40,15 +40,13 @@ def _rebleed(chart: Chart) -> None:
     _describe_bleed(chart, later)
     chart.note("worsening_note", 13)
     chart.note("repeat_ct_report", 14)
-    chart.answer = later["plan"]
+    chart.answer = later["answer"]
 
 
 def write(chart: Chart, turn: int) -> None:
-    stories = chart.data["stories"]
-    story, place = stories[turn % len(stories)], turn % _RUN
+    story, place = chart.story(turn), turn % _RUN
     scanned = story.get("scanned", True)
     chart.admit((42, 79), is_open=not scanned or turn % 5 == 3 or place in (_UNCODED, _REBLEED))
-    chart.answer = story["plan"]
     chart.words |= chart.words[chart.rng.choice(("left", "right"))]
     chart.words["hours"] = chart.rng.randint(2, 11)
     chart.choose(
@@ -58,7 +56,7 @@ def write(chart: Chart, turn: int) -> None:
         signs=f"{story['onset']}_signs",
         home_drugs="on_warfarin" if story.get("warfarin") else "on_antihypertensive",
         impression="ich_impression" if scanned else "awaiting_ct",
-        course="operated" if story["plan"] == "I" else "not_operated",
+        course="operated" if story["answer"] == "I" else "not_operated",
     )
     _describe_bleed(chart, story)
     chart.settle("site", "antihypertensive")
