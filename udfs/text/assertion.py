@@ -1,12 +1,109 @@
 """Decides what a note asserts of each term."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from .batch import Batch
+import numpy as np
+from numpy.typing import NDArray
+
+from .batch import Batch, Offsets
+from .cues import Cue, cue_list
+from .phrases import Words, words_of
+from .scopes import ROLES, TERM, WORD, Roles, is_circumstance
 from .spans import Mention, Span, Term
+
+# Where cues compete, the later of these wins: a denied history is absent, and "if no fever" is hypothetical.
+_RANKS = {
+    name: rank for rank, name in enumerate(("historical", "present", "possible", "family", "absent", "hypothetical"))
+}
+_UNDECIDED = (-1, "present", None)
+_SECTION_CONTEXT = {
+    label: (_RANKS[assertion], assertion, label)
+    for label, assertion in (
+        ("past_medical_history", "historical"),
+        ("surgical_history", "historical"),
+        ("family_history", "family"),
+        ("differential_diagnosis", "possible"),
+        ("return_precautions", "hypothetical"),
+    )
+}
+# An allergen is not being taken and its rash is not there today, but "no known allergies" is still a denial.
+_SECTION_CONTEXT["allergies"] = (_RANKS["possible"], "hypothetical", "allergies")
+_ACTS = ("test", "treatment")
+
+_Verdict = tuple[int, str, str | None]
+
+
+class _Outline(NamedTuple):
+    """A batch as roles, in which a phrase is one word. `cues` has each cue's place, and `terms` each term's."""
+
+    roles: Roles
+    cues: list[tuple[int, Cue]]
+    terms: list[int]
 
 
 def assert_terms(
     batch: Batch, terms: Sequence[Term], sentences: Sequence[tuple[int, int]], sections: Sequence[Span]
 ) -> list[Mention]:
-    return [Mention(*term, "present", None) for term in terms]
+    """A mention for each term. `cue` is an entry of the cue lists or a section's label, and never the note's text."""
+    if not terms:
+        return []
+    starts, ends = _column(terms, 0), _column(terms, 1)
+    verdicts = _by_section(starts, sections)
+    outline = _outline(words_of(batch, _column(sentences, 0)), starts, ends)
+    for index, cue in _governed(outline):
+        rank = _RANKS[cue.assertion]
+        if rank >= verdicts[index][0]:
+            # A test or a treatment is not in doubt as a diagnosis is: "consider MRI" has not happened.
+            is_plan = cue.assertion == "possible" and terms[index].kind in _ACTS
+            verdicts[index] = rank, "hypothetical" if is_plan else cue.assertion, cue.name
+    return [Mention._make(term + verdict[1:]) for term, verdict in zip(terms, verdicts, strict=True)]
+
+
+def _column(rows: Sequence[tuple], index: int) -> Offsets:
+    return np.array([row[index] for row in rows], dtype=np.int64)
+
+
+def _by_section(starts: Offsets, sections: Sequence[Span]) -> list[_Verdict]:
+    verdicts: list[_Verdict] = [_UNDECIDED] * len(starts)
+    for start, end, label in sections:
+        if context := _SECTION_CONTEXT.get(label):
+            first, last = np.searchsorted(starts, (start, end)).tolist()
+            verdicts[first:last] = [context] * (last - first)
+    return verdicts
+
+
+def _covered(size: int, firsts: Offsets, ends: Offsets) -> NDArray[np.bool_]:
+    depth = np.bincount(firsts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
+    return np.cumsum(depth[:size]) > 0
+
+
+def _outline(words: Words, term_starts: Offsets, term_ends: Offsets) -> _Outline:
+    listed, size = cue_list(), len(words.start)
+    term_firsts = words.index(term_starts)
+    in_term = _covered(size, term_firsts, words.index(term_ends - 1) + 1)
+    matches = listed.matcher.find(words)
+    phrase, first, end = matches[~(in_term[matches[:, 1]] & in_term[matches[:, 2] - 1])].T
+    # A phrase may share words with a term, as in "no [signs of bleeding]". It keeps the end that the term leaves free.
+    head = np.where(in_term[first], end - 1, first)
+    roles = np.where(in_term, ord(TERM), ord(WORD)).astype(np.uint8)
+    roles[head] = listed.roles[phrase]
+    roles[words.is_edge & ~in_term] = ord(ROLES["edge"])
+    kept = in_term | words.is_edge | ~_covered(size, first, end)
+    kept[head] = True
+    place = np.cumsum(kept) - 1
+    forwards = roles[kept].tobytes().decode()
+    is_cue = listed.is_cue[phrase]
+    cues = list(zip(place[head[is_cue]].tolist(), map(listed.cues.__getitem__, phrase[is_cue].tolist()), strict=True))
+    return _Outline(Roles(forwards, forwards[::-1]), cues, place[term_firsts].tolist())
+
+
+def _governed(outline: _Outline) -> Iterator[tuple[int, Cue]]:
+    """The index of each term in each cue's scope."""
+    roles, cues, terms = outline
+    for place, cue in cues:
+        if stretch := cue.scope(roles, place):
+            for index in range(bisect_left(terms, stretch[0]), bisect_left(terms, stretch[1])):
+                if not is_circumstance(roles, terms[index], place):
+                    yield index, cue

@@ -1,0 +1,1 @@
+"""Measures the text pass against a site's own annotations."""

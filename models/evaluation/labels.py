@@ -1,0 +1,76 @@
+"""Maps a site's label names to the product's classes."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from ...schemas.errors import SettingsError
+from ...schemas.vocabulary import ASSERTIONS, IDENTIFIER_LABELS, MENTION_KINDS
+from ...udfs.text.sections import SECTION_LABELS
+from ...udfs.text.wordlists import phrases
+
+IDENTIFIERS, FINDINGS, SECTIONS = "identifiers", "findings", "sections"
+
+# A gold that does not tell these classes apart has them scored as one.
+BROAD_CLASSES = {"identifier": IDENTIFIER_LABELS, "finding": ("symptom", "disease"), "section": SECTION_LABELS}
+
+
+class Class(NamedTuple):
+    task: str
+    name: str
+
+
+IGNORED = Class("", "ignore")
+
+
+def _key(label: str) -> str:
+    return re.sub(r"[\W_]+", "", label.casefold())
+
+
+@cache
+def _spellings() -> dict[str, dict[str, str]]:
+    return tomllib.loads(files(__package__).joinpath("labels.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _classes() -> dict[str, Class]:
+    """Later entries win, so `diagnosis` is a finding, and the section is `section:diagnosis`."""
+    classes = {_key(IGNORED.name): IGNORED}
+    classes |= {_key(f"section:{name}"): Class(SECTIONS, name) for name in SECTION_LABELS}
+    named_sections = [name for name in SECTION_LABELS if name != "other"]
+    for task, names in ((SECTIONS, named_sections), (IDENTIFIERS, IDENTIFIER_LABELS), (FINDINGS, MENTION_KINDS)):
+        classes |= {_key(name): Class(task, name) for name in names}
+        for name, listing in _spellings()[task].items():
+            classes |= {_key(spelling): Class(task, name) for spelling in (name, *phrases(listing))}
+    return classes
+
+
+@cache
+def _assertions() -> dict[str, str]:
+    spellings = _spellings()["assertions"]
+    return {_key(spelling): name for name in ASSERTIONS for spelling in (name, *phrases(spellings[name]))}
+
+
+class Labels:
+    """The built-in spellings, under a site's own mapping of its labels and assertion values to ours."""
+
+    def __init__(self, mapping: Mapping[str, str]) -> None:
+        for theirs, ours in mapping.items():
+            if _key(ours) not in _classes() and _key(ours) not in _assertions():
+                raise SettingsError(
+                    f"The label {theirs!r} is mapped to {ours!r}, which is no class or assertion. Use one such as "
+                    "NAME, symptom, section:impression or absent, or ignore."
+                )
+        self._mapping = {_key(theirs): _key(ours) for theirs, ours in mapping.items()}
+
+    def class_of(self, label: str) -> Class | None:
+        return _classes().get(self._ours(label))
+
+    def assertion_of(self, value: str) -> str | None:
+        return _assertions().get(self._ours(value))
+
+    def _ours(self, label: str) -> str:
+        return self._mapping.get(_key(label), _key(label))

@@ -1,0 +1,72 @@
+"""Reads a site's annotations from JSON Lines or a BRAT folder."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ...schemas.errors import InputError
+from ...udfs.files.jsonl import read_json_lines
+from .brat import read_brat
+from .gold import Gold, GoldSpan
+from .labels import IGNORED, Labels
+
+
+def read_gold(path: Path, labels: Mapping[str, str] | None = None, encoding: str = "utf-8") -> list[Gold]:
+    """`labels` maps the site's label names and assertion values to ours, over the built-in spellings."""
+    known = Labels(labels or {})
+    gold = list((read_brat if path.is_dir() else _read_lines)(path, known, encoding))
+    if not gold:
+        raise InputError(f"{path.name} holds no notes. Give a JSON Lines file, or a folder of .txt and .ann files.")
+    if all(span.label == IGNORED for note in gold for span in note.spans):
+        unmapped = sorted({label for note in gold for label in note.unmapped})
+        cause = (
+            f"none of its labels maps to one of ours ({', '.join(unmapped[:10])})" if unmapped else "it has no spans"
+        )
+        raise InputError(f"{path.name} cannot be scored: {cause}.")
+    return gold
+
+
+def _read_lines(path: Path, labels: Labels, encoding: str) -> Iterator[Gold]:
+    first_lines: dict[str, int] = {}
+    for number, record in read_json_lines(path, encoding):
+        where = f"{path.name}, line {number}"
+        name = str(record.get("id", number))
+        if first_lines.setdefault(name, number) != number:
+            raise InputError(f"{where}: the id repeats that of line {first_lines[name]}.")
+        text, spans = record.get("text"), record.get("spans")
+        if not isinstance(text, str):
+            raise InputError(f"{where}: `text` is missing or is not a string.")
+        if not isinstance(spans, list):
+            raise InputError(f"{where}: `spans` is missing or is not a list. A note with no spans has [].")
+        for index, span in enumerate(spans, 1):
+            _check(span, text, f"{where}, span {index}")
+        yield _note(name, text, spans, labels)
+
+
+def _check(span: Any, text: str, where: str) -> None:
+    if not isinstance(span, dict) or not isinstance(span.get("label"), str):
+        raise InputError(f"{where}: a span is an object with `start`, `end` and `label`.")
+    start, end = span.get("start"), span.get("end")
+    if type(start) is not int or type(end) is not int:
+        raise InputError(f"{where}: `start` and `end` must be whole numbers.")
+    if not 0 <= start < end <= len(text):
+        raise InputError(
+            f"{where}: {start} to {end} is no stretch of a text of {len(text)} characters. "
+            "Offsets count code points, and the end is exclusive."
+        )
+
+
+def _note(name: str, text: str, records: list[dict[str, Any]], labels: Labels) -> Gold:
+    spans: list[GoldSpan] = []
+    unmapped: list[str] = []
+    for record in records:
+        label, stated = labels.class_of(record["label"]), record.get("assertion")
+        if label is None:
+            unmapped.append(record["label"])
+            continue
+        assertion = labels.assertion_of(str(stated)) if stated else None
+        if stated and not assertion:
+            unmapped.append(f"assertion {stated}")
+        meaning = record.get("code") or record.get("concept")
+        spans.append(GoldSpan(record["start"], record["end"], label, assertion, str(meaning) if meaning else None))
+    return Gold(name, text, tuple(spans), tuple(unmapped))

@@ -1,0 +1,43 @@
+"""The closed list of cues, and the words that bound their scopes."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .phrases import EDGE, PhraseMatcher
+from .scopes import CUE_ROLES, ROLES, SCOPE_ROLES, SCOPES, Scope
+from .wordlists import phrases, read_toml
+
+
+class Cue(NamedTuple):
+    name: str
+    assertion: str
+    scope: Scope
+
+
+class CueList(NamedTuple):
+    """The arrays and `cues` have an entry for each of the matcher's phrases."""
+
+    matcher: PhraseMatcher
+    roles: NDArray[np.uint8]
+    is_cue: NDArray[np.bool_]
+    cues: dict[int, Cue]
+
+
+@cache
+def cue_list() -> CueList:
+    entries: dict[str, tuple[str, Cue | None]] = {}
+    for language, scopes in SCOPES.items():
+        lists = read_toml(f"cues_{language}.toml")
+        for role, listing in lists.pop("roles").items():
+            entries |= dict.fromkeys(phrases(listing), (ROLES[role], None))
+        for assertion, by_scope in lists.items():
+            for scope, listing in by_scope.items():
+                role = SCOPE_ROLES.get(scope, CUE_ROLES[assertion])
+                for phrase in phrases(listing):
+                    entries[phrase] = role, Cue(phrase.strip(f" {EDGE}"), assertion, scopes[scope])
+    roles = np.frombuffer("".join(role for role, _ in entries.values()).encode(), dtype=np.uint8)
+    cues = {index: cue for index, (_, cue) in enumerate(entries.values()) if cue}
+    return CueList(PhraseMatcher(list(entries)), roles, np.isin(np.arange(len(roles)), list(cues)), cues)
