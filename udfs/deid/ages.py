@@ -1,0 +1,64 @@
+"""Ages over 89, and on request every age."""
+
+from collections.abc import Iterator
+
+from ...schemas.vocabulary import OLDEST_AGE
+from ..text.spans import Span
+from .codes import is_measured
+from .patterns import numbers as patterns
+from .view import View
+
+_OLDEST_EVER = 122
+
+
+def ages_in_digits(view: View, youngest: int) -> Iterator[Span]:
+    numbers, text = view.numbers, view.plain
+    likely = (numbers.size <= 3) & ~numbers.inner
+    if youngest >= OLDEST_AGE:
+        first, second = (view.batch.plain_points[numbers.start + step] for step in (0, 1))
+        likely &= ((numbers.size == 2) & (first == ord("9"))) | (
+            (numbers.size == 3) & (first == ord("1")) & (second <= ord("1"))
+        )
+        likely &= (numbers.after != ord("%")) & (~numbers.linked | (numbers.after == ord(" ")))
+    for start, end in zip(numbers.where(likely), numbers.end[likely].tolist(), strict=True):
+        if youngest <= int(text[start:end]) <= _OLDEST_EVER and _is_age(view, start, end):
+            yield Span(start, end, "AGE")
+
+
+def _is_age(view: View, start: int, end: int) -> bool:
+    text = view.plain
+    if patterns.AGE_AFTER.match(text, end):
+        return True
+    before = view.before(start)
+    if patterns.SEX_LETTER_AFTER.match(text, end) and view.folded[start : end + 2].isupper():
+        return not patterns.TEMPERATURE_BEFORE.search(before[-14:])
+    if is_measured(view, end) and not text.startswith(" years", end):
+        return False
+    return bool(patterns.AGE_BEFORE.search(before[-10:]) or patterns.GREAT_AGE_BEFORE.search(before))
+
+
+def great_age_in_words(view: View, start: int, end: int) -> Iterator[Span]:
+    """The age that starts with a word such as "ninety"."""
+    found = patterns.GREAT_AGE_IN_WORDS.match(view.plain, start)
+    if found and view.before(start, 4) in ("one ", "one-"):
+        start -= 4
+    if not found or _is_age(view, start, found.end()):
+        yield Span(start, found.end() if found else end, "AGE")
+
+
+def chinese_ages(view: View, youngest: int) -> Iterator[Span]:
+    for at in view.places_of("岁旬"):
+        found = patterns.CHINESE_AGE.search(window := view.before(at, 6))
+        if found and (
+            youngest < OLDEST_AGE
+            or found["age"].startswith(("九十", "一百", "百"))
+            or view.plain[at - 1 : at + 1] == "九旬"
+        ):
+            start = at - len(window) + found.start()
+            yield Span(start, start + len(found["age"]), "AGE")
+
+
+def chinese_sexes(view: View) -> Iterator[Span]:
+    for at in view.places_of("男女"):
+        if found := patterns.CHINESE_SEX.match(view.plain, at):
+            yield Span(at, found.end(), "SEX")

@@ -1,0 +1,71 @@
+"""The cue words and place names in a batch, found in one scan."""
+
+from bisect import bisect_left
+from functools import cache, cached_property
+from itertools import chain
+
+import numpy as np
+from ahocorasick_rs import AhoCorasick, MatchKind
+from numpy.typing import NDArray
+
+from ..lists import by_class
+from ..view import View
+
+
+class _Lexicon:
+    def __init__(self) -> None:
+        classes = by_class("chinese_cues.txt") | by_class("chinese_places.txt.gz")
+        self.bits = {name: 1 << bit for bit, name in enumerate(classes)}
+        self.words: dict[str, int] = {}
+        for name, words in classes.items():
+            # The short name of a county is too often an everyday word to hide the cues inside it.
+            for word in words if name not in ("generic", "county", "everyday_place") else ():
+                self.words[word] = self.words.get(word, 0) | self.bits[name]
+        self.kinds = np.array([*self.words.values()], dtype=np.int64)
+        self.automaton = AhoCorasick(list(self.words), matchkind=MatchKind.LeftmostLongest)
+
+
+_lexicon = cache(_Lexicon)
+
+
+class Cues:
+    """The classes are the headings of chinese_cues.txt and chinese_places.txt.gz."""
+
+    def __init__(self, view: View) -> None:
+        lexicon = _lexicon()
+        self.view = view
+        self._bits = lexicon.bits
+        found = lexicon.automaton.find_matches_as_indexes(view.plain)
+        word, self.start, self.end = np.fromiter(chain.from_iterable(found), np.int64, 3 * len(found)).reshape(-1, 3).T
+        self.kind = lexicon.kinds[word]
+        # For each offset, the number of the cue that covers it, or -1.
+        self._covering = np.full(len(view.plain), -1, dtype=np.int32)
+        size = self.end - self.start
+        self._covering[np.repeat(self.end - size.cumsum(), size) + np.arange(size.sum())] = np.repeat(
+            np.arange(len(size)), size
+        )
+
+    def bits(self, classes: str) -> int:
+        return sum(self._bits[name] for name in classes.split())
+
+    def having(self, classes: str) -> NDArray[np.bool_]:
+        return (self.kind & self.bits(classes)) != 0
+
+    def spans(self, classes: str) -> list[tuple[int, int]]:
+        chosen = self.having(classes)
+        return list(zip(self.start[chosen].tolist(), self.end[chosen].tolist(), strict=True))
+
+    def at(self, offset: int) -> tuple[int, int, int]:
+        """The start, end and classes of the cue over an offset, or the character there and no class."""
+        index = self._covering.item(offset)
+        if index < 0:
+            return offset, offset + 1, 0
+        return self.start.item(index), self.end.item(index), self.kind.item(index)
+
+    def near_place(self, offset: int) -> bool:
+        """Whether a place's name or the word for a division ends shortly before an offset."""
+        return bisect_left(self._place_ends, offset - 6) < bisect_left(self._place_ends, offset)
+
+    @cached_property
+    def _place_ends(self) -> list[int]:
+        return self.end[self.having("place city division")].tolist()

@@ -1,0 +1,160 @@
+"""Telephone numbers, record numbers and other codes, known by their shape or by the label before them."""
+
+from collections.abc import Iterator
+from string import ascii_lowercase, digits
+
+from ..text.spans import Span
+from .patterns import Pattern
+from .patterns import numbers as patterns
+from .view import View, among
+
+_ALPHANUMERIC = ascii_lowercase + digits
+# So many digits in a row are an identifier with no label; fewer may be a count or a dose.
+_LONG = 6
+
+
+def count_digits(text: str) -> int:
+    return sum(map(str.isdigit, text))
+
+
+def is_measured(view: View, end: int) -> bool:
+    return patterns.UNIT.match(view.plain, end) is not None
+
+
+def labelled_code(view: View, at: int, least_digits: int, label: str = "ID") -> Iterator[Span]:
+    """The code after a label that ends at `at`."""
+    found = (patterns.LABELLED_PHONE if label == "PHONE" else patterns.LABELLED_CODE).match(view.plain, at)
+    if not found:
+        return
+    start, end = found.span("code")
+    first, space, _ = found["code"].partition(" ")
+    if space and first.isalpha():
+        if not view.folded[start : start + len(first)].isupper():
+            return
+    elif space and is_measured(view, end):
+        end = start + len(first)
+    code = view.plain[start:end]
+    dosed = patterns.UNIT.match(code, len(code) - len(code.lstrip(digits + "./-"))) if code[0].isdigit() else None
+    if count_digits(code) >= least_digits and not dosed and not is_measured(view, end) and view.plain[end] != ":":
+        yield Span(start, end, label)
+
+
+def account_name(view: View, at: int) -> Iterator[Span]:
+    """The user name after a label that ends at `at`."""
+    if found := patterns.ACCOUNT_NAME.match(view.plain, at):
+        yield Span(*found.span("code"), "ID")
+
+
+def shaped_codes(view: View) -> Iterator[Span]:
+    yield from _grouped(view)
+    yield from _unbroken(view)
+    yield from _postcodes(view)
+    yield from _addresses(view)
+
+
+def _grouped(view: View) -> Iterator[Span]:
+    numbers, text = view.numbers, view.plain
+    parted = (numbers.linked & among(numbers.after, "-. /")) | among(numbers.after, ")*x")
+    likely = (parted & ((numbers.size >= 3) | (view.batch.plain_points[numbers.start] == ord("0")))) | (
+        numbers.size > 9
+    )
+    for at in numbers.where((likely | among(numbers.before, "+(")) & ~numbers.inner):
+        found = patterns.PHONE.match(text, at) or patterns.GROUPED_ID.match(text, at)
+        if found and not is_measured(view, found.end()) and not patterns.CLOCK_TIMES.fullmatch(found[0]):
+            opened = text[at - 1] == "+" or (text[at - 1] == "(" and ")" in found[0])
+            yield Span(at - opened, found.end(), "PHONE" if found.re.pattern == patterns.PHONE.source else "ID")
+
+
+def _unbroken(view: View) -> Iterator[Span]:
+    numbers, text = view.numbers, view.plain
+    hyphened = among(numbers.before, "-_#") | (among(numbers.after, "-_") & numbers.linked)
+    lettered = numbers.after_letter & (numbers.after >= ord("a")) & (numbers.after <= ord("z"))
+    likely = (
+        (numbers.size >= 5)
+        | ((numbers.size >= 3) & (hyphened | lettered))
+        | ((numbers.size == 4) & numbers.after_letter)
+    )
+    done = 0
+    for at in numbers.where(likely & ~numbers.inner):
+        if at < done:
+            continue
+        before = view.before(at)
+        start = max(done, at - len(before[len(before.rstrip(_ALPHANUMERIC + "-_")) :].lstrip("-_")))
+        found = patterns.CODE.match(text, start)
+        if found and (done := found.end()) > at and _is_code(view, start, done):
+            yield Span(_after_word(view, start, at), done, "ID")
+
+
+def _after_word(view: View, start: int, digits_at: int) -> int:
+    """Leaves out an everyday word that a hyphen joins to a number, as in a file's name."""
+    prefix = view.folded[start:digits_at]
+    return digits_at if len(prefix) > 4 and prefix[:-1].isalpha() and prefix.islower() and prefix[-1] in "-_" else start
+
+
+def _is_code(view: View, start: int, end: int) -> bool:
+    code, before = view.plain[start:end], view.before(start, 24)
+    count = count_digits(code)
+    if count >= 11 and not patterns.NOT_A_CODE.fullmatch(code):
+        return True
+    number = code.lstrip(ascii_lowercase)
+    unit_at = end - len(number.lstrip(digits + "-"))
+    if is_measured(view, unit_at) or is_measured(view, end) or patterns.CODING_SYSTEM.search(before):
+        return False
+    if view.plain[end] == "." and view.plain[end + 1].isdigit():
+        return False
+    if code.isdigit():
+        if before.endswith("#"):
+            return count >= 4
+        return (
+            (count >= _LONG or code[0] == "0")
+            and not code.endswith("000") * (count < 9)
+            and not patterns.COUNTED.search(before)
+        )
+    if patterns.NOT_A_CODE.fullmatch(code) or patterns.COUNTED.search(code[: -len(number)] or "-"):
+        return False
+    return count >= 5 or (count == 4 and "-" in code)
+
+
+def _postcodes(view: View) -> Iterator[Span]:
+    numbers = view.numbers
+    spaced = (
+        numbers.after_letter
+        & (numbers.size <= 2)
+        & ((numbers.linked & (numbers.after == ord(" "))) | (numbers.size == 1))
+    )
+    for at in numbers.where(spaced):
+        if " " in view.plain[at + 1 : at + 3] and (
+            found := patterns.BRITISH_POSTCODE.search(view.folded, max(0, at - 2), at + 8)
+        ):
+            yield Span(*found.span(), "LOCATION")
+
+
+def _addresses(view: View) -> Iterator[Span]:
+    text, numbers = view.plain, view.numbers
+    for at in view.places_of("@"):
+        host = patterns.EMAIL_HOST.match(text, at)
+        if host and (user := patterns.EMAIL_USER.search(view.before(at, 64))):
+            yield Span(at - len(user[0].lstrip("'")), host.end(), "EMAIL")
+    dotted = numbers.linked & (numbers.after == ord("."))
+    dotted[:-1] &= dotted[1:] & numbers.inner[1:]
+    for at in numbers.where(dotted & ~numbers.inner):
+        if found := patterns.IPV4.match(text, at):
+            yield Span(at, found.end(), "IP")
+    colons = view.places_of(":")
+    crowded = [at for at, following in zip(colons, colons[1:], strict=False) if following - at <= 5]
+    yield from _around(view, crowded, "0123456789abcdef", patterns.HEX_ADDRESS, "IP")
+    marks = [at for at in colons if text.startswith("://", at)]
+    marks += (found.start() for found in patterns.LINK_MARK.finditer(text))
+    yield from _around(view, sorted(marks), _ALPHANUMERIC + ".-", patterns.LINK, "URL")
+
+
+def _around(view: View, marks: list[int], leading: str, pattern: Pattern, label: str) -> Iterator[Span]:
+    """Matches that start with the `leading` characters before a mark."""
+    done = 0
+    for at in marks:
+        if at >= done:
+            before = view.before(at, 80)
+            start = at - len(before) + len(before.rstrip(leading))
+            if start < at and (found := pattern.match(view.plain, start)):
+                done = found.end()
+                yield Span(start, done, label)

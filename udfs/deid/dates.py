@@ -1,0 +1,184 @@
+"""Dates finer than a year, and the birth years of people over 89."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+from ...schemas.vocabulary import OLDEST_AGE
+from ..text.spans import Known, Span
+from .codes import is_measured
+from .patterns import Match
+from .patterns import dates as patterns
+from .view import View, among
+
+# Everyday words and abbreviations as well as months.
+_DOUBTFUL_MONTHS = frozenset(("may", "march", "mar", "dec", "aug", "sep", "oct", "jan", "august"))
+
+
+def implies_great_age(year: int) -> bool:
+    return 1880 <= year <= date.today().year - OLDEST_AGE
+
+
+def is_birth(before: str, text: str, end: int) -> bool:
+    """Whether the words around a date say that someone was born on it."""
+    return bool(patterns.LEADS_TO_BIRTH.search(before) or patterns.FOLLOWS_BIRTH.match(text, end))
+
+
+def birth_years(view: View, note: int, known: Iterable[Known]) -> Iterator[Span]:
+    """The year in which a patient now over 89 was born, wherever it stands in a note."""
+    for label, value in known:
+        if label == "DATE" and value[:4].isdecimal() and implies_great_age(int(value[:4])):
+            text, end = view.plain, int(view.batch.ends[note])
+            at = text.find(value[:4], int(view.batch.starts[note]), end)
+            while at >= 0:
+                if not (text[at - 1].isdigit() or text[at + 4].isdigit() or is_measured(view, at + 4)):
+                    yield Span(at, at + 4, "DATE")
+                at = text.find(value[:4], at + 4, end)
+
+
+def numeric_dates(view: View) -> Iterator[Span]:
+    numbers, text = view.numbers, view.plain
+    short = numbers.size <= 2
+    decimal = short & (numbers.after == ord("."))
+    # Most numbers with one point are values, so they are tried only where a second mark or a cue may follow.
+    decimal[:-1] &= ~(numbers.linked | among(numbers.after, "日号"))[1:] & ~among(numbers.before, "于至自")[:-1]
+    parted = numbers.linked & among(numbers.after, "-/.\\_") & ~decimal
+    done = 0
+    for at in numbers.where(
+        (parted | (numbers.size >= 4) | (short & (numbers.after == ord(" ")) & _spaced(view))) & ~numbers.inner
+    ):
+        if at >= done and (end := _numeric_date_end(view, at)):
+            done = end
+            yield Span(at, end, "DATE")
+    for at in numbers.where(short & among(numbers.after, "snrt") & (numbers.before == ord(" "))):
+        if (found := patterns.DAY_OF_MONTH.match(text, at)) and patterns.LEADS_TO_DAY.search(view.before(at, 16)):
+            yield Span(at, found.end(), "DATE")
+
+
+def _spaced(view: View):  # noqa: ANN202
+    return among(view.batch.plain_points[view.numbers.end + 1], "/-")
+
+
+def _numeric_date_end(view: View, at: int) -> int | None:
+    text = view.plain
+    if found := patterns.FULL.match(text, at):
+        return found.end()
+    if text[at : at + 4].isdigit() and not text[at + 4].isdigit() and implies_great_age(int(text[at : at + 4])):
+        if is_birth(view.before(at), text, at + 4) and not patterns.MONTH_OF_YEAR.match(text, at):
+            return at + 4
+    found = (
+        patterns.SHORT_YEAR.match(text, at) or patterns.MONTH_OF_YEAR.match(text, at) or patterns.PAIR.match(text, at)
+    )
+    if not found or is_measured(view, found.end()):
+        return None
+    before = view.before(at)
+    if before[-1:].isascii() and before[-1:].isalpha() and not patterns.LEADS_TO_DATE.search(before[-12:]):
+        return None
+    if "mark" in found.re.groupindex:
+        return found.end() if _pair_is_date(found, before) else None
+    scored = patterns.LEADS_TO_SCORE.search(before) and not patterns.LEADS_TO_DATE.search(before[-16:])
+    return None if scored and len(found[0]) < 7 else found.end()
+
+
+def _pair_is_date(found: Match, before: str) -> bool:
+    """3/8 may be a day, a score, a fraction or a range."""
+    first, second = int(found["first"]), int(found["second"])
+    if min(first, second) > 12:
+        return False
+    followed = patterns.FOLLOWS_DATE.match(found.string, found.end())
+    padded = found["first"][0] == "0" or (found["second"][0] == "0" and found["mark"] != ".")
+    if found["mark"] != "/":
+        day_follows = followed and (found["mark"] == "." or followed[0][-1] not in "日号")
+        return bool(
+            padded
+            or day_follows
+            or (before[-1:] in "于自" and not before.endswith(("大于", "小于", "高于", "低于", "于第")))
+        )
+    if patterns.FOLLOWS_SCORE.match(found.string, found.end()) and not padded:
+        return False
+    if padded or followed:
+        return True
+    scale = first <= second and second in patterns.SCORE_TOPS
+    if led := patterns.LEADS_TO_DATE.search(before[-16:]):
+        return (
+            not scale
+            or led[0].startswith(("on", "since", "dat", "于"))
+            or (second > 4 and not patterns.LEADS_TO_SCORE.search(before))
+        )
+    if second in (7, 12) and patterns.LEADS_TO_DURATION.search(before[-8:]):
+        return False
+    return not (scale and second < 15) and first != second and not patterns.LEADS_TO_SCORE.search(before)
+
+
+def month_date(view: View, start: int, end: int) -> Iterator[Span]:
+    """The date around the English name of a month."""
+    text, before = view.plain, view.before(start)
+    month, written = text[start:end], view.folded[start:end]
+    leading = patterns.DAY_BEFORE_MONTH.search(before)
+    trailing = patterns.AFTER_MONTH.match(text, end)
+    last = trailing.end() if trailing and not is_measured(view, trailing.end()) else end
+    numbered = bool(leading and not leading["part"]), last > end
+    if month in _DOUBTFUL_MONTHS and not written.istitle():
+        dated = all(numbered) or last - end > 4 or (any(numbered) and _is_led(before, leading))
+        sure = dated or (month in ("march", "august") and before.endswith((" in ", " since ")))
+    elif len(month) == 3 or month in _DOUBTFUL_MONTHS:
+        sure = bool(leading) or last > end or patterns.LEADS_TO_MONTH.search(before[-12:])
+    else:
+        sure = True
+    if sure:
+        yield Span(start - len(leading[0]) if leading else start, last, "DATE")
+
+
+def _is_led(before: str, leading: Match | None) -> bool:
+    lead = before[: leading.start()] if leading else before
+    return bool(patterns.LEADS_TO_DATE.search(lead) or (leading and leading[0].endswith(("th ", "of "))))
+
+
+def holiday(view: View, end: int) -> Iterator[Span]:
+    """The English name of a holiday that ends at `end`."""
+    window = view.before(end, 24)
+    found = patterns.HOLIDAY.search(window)
+    if found and not view.plain.startswith((" disease", " factor", " tree"), end):
+        yield Span(end - len(found[0]), end, "DATE")
+
+
+def chinese_dates(view: View) -> Iterator[Span]:
+    text, done = view.plain, 0
+    for at in view.places_of("月日号"):
+        if at < done or text[at - 1] in "个每半数本今昨明当次近\n":
+            continue
+        span = _chinese_month(view, at, done) if text[at] == "月" else _chinese_day(view, at)
+        if span:
+            done = span.end
+            yield span
+
+
+def _chinese_month(view: View, at: int, done: int) -> Span | None:
+    text = view.plain
+    found = patterns.CHINESE.search(text, max(done, at - 14), at + 12)
+    while found and found.end() <= at:
+        found = patterns.CHINESE.search(text, found.end(), at + 12)
+    if not found or found.end("month") > at:
+        return None
+    start, end = found.span()
+    lasting = patterns.CHINESE_DURATION.match(text, end)
+    if found["year"] and len(found["year"]) == 3 and not found["day"] and lasting:
+        return None
+    if found["year"] or found["lunar"] or found["day"] or found["part"] or found["month"][0] in "正腊0":
+        return Span(start, end, "DATE")
+    led = patterns.LEADS_TO_CHINESE_MONTH.search(view.before(start, 3)) or patterns.FOLLOWS_CHINESE_MONTH.match(
+        text, end
+    )
+    return Span(start, end, "DATE") if led and not lasting else None
+
+
+def _chinese_day(view: View, at: int) -> Span | None:
+    """A day with no month. 3日 is more often three days."""
+    found = patterns.CHINESE_DAY.search(view.before(at, 6)) if view.plain[at - 1].isdigit() else None
+    if not found or patterns.CHINESE_DURATION.match(view.plain, at + 1):
+        return None
+    start = at - len(found[0])
+    led = patterns.LEADS_TO_CHINESE_DAY.search(view.before(start, 2))
+    followed = patterns.FOLLOWS_CHINESE_DAY.match(view.plain, at + 1) and not view.before(start, 2).endswith(
+        ("后", "前")
+    )
+    return Span(start, at + 1, "DATE") if led or followed or "月" in found[0] else None

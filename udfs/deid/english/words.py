@@ -1,0 +1,103 @@
+"""The words of a batch in the Latin alphabet, each with what the word lists say of it."""
+
+from functools import cache
+from itertools import repeat
+
+import numpy as np
+
+from ...text.batch import DIGIT, LETTER
+from ..lists import parse
+from ..view import Mask, View
+
+
+class Is:
+    """One bit for each class of word. The lists explain them. Plain integers, as `enum.Flag` is 30 times slower."""
+
+    ORDINARY, CLINICAL, KEPT, EPONYM, REGION, STATE = (1 << bit for bit in range(6))
+    GIVEN, SURNAME, COMMON_NAME, TOWN, INSTITUTION, SYLLABLE = (1 << bit for bit in range(6, 12))
+    FUNCTION, TITLE, ROLE, RELATION, NAMING, AUTHORING = (1 << bit for bit in range(12, 18))
+    CREDENTIAL, SUFFIX, PARTICLE, PERSON_VERB, PERSON_BEFORE, HEAD = (1 << bit for bit in range(18, 24))
+    PLACE_BEFORE, SITE_BEFORE, MOVED, FACILITY, FACILITY_WORD, GENERIC = (1 << bit for bit in range(24, 30))
+    STREET, STREET_SHORT, STREET_BEFORE, DWELLING, DISTRICT = (1 << bit for bit in range(30, 35))
+    ADDRESS_LABEL, EMPLOYER_LABEL, ID_LABEL, NUMBER_LABEL, PHONE_LABEL = (1 << bit for bit in range(35, 40))
+    MONTH, HOLIDAY, NUMERAL, GREAT_AGE, SEX = (1 << bit for bit in range(40, 45))
+    # How the word is written here: first letter a capital, all capitals, one letter, joined to a digit.
+    CAPITAL, SHOUTED, SINGLE, GLUED = (1 << bit for bit in range(45, 49))
+
+    NAME = GIVEN | SURNAME
+    CASE = CAPITAL | SHOUTED
+    # A word with none of these means nothing but what it names.
+    MEANINGFUL = (
+        ORDINARY | KEPT | EPONYM | REGION | FUNCTION | TITLE | ROLE | CREDENTIAL | MONTH | GENERIC | HEAD | ID_LABEL
+    )
+
+
+# Empty words stand at both ends, so that a finder may look this far from any word.
+MARGIN = 8
+
+
+@cache
+def vocabulary() -> dict[str, int]:
+    classes: dict[str, int] = {}
+    for names, words in parse("english_words.txt.gz"):
+        classes.update(zip(words, repeat(sum(getattr(Is, name) for name in names))))
+    for names, words in (*parse("english_cues.txt"), *parse("english_kept.txt")):
+        bits = sum(getattr(Is, name) for name in names)
+        classes.update((word, classes.get(word, 0) | bits) for word in words)
+    return classes
+
+
+class Words:
+    """Parallel sequences: `text` in lower case, `start`, `end` and `kind`, the bits of `Is`."""
+
+    def __init__(self, view: View) -> None:
+        batch = view.batch
+        self.view = view
+        letters = batch.tokens.kind == LETTER
+        start, end = batch.tokens.start[letters], batch.tokens.end[letters]
+        spaced = np.where(batch.classes == LETTER, batch.plain_points, np.uint32(ord(" ")))
+        text = spaced.tobytes().decode("utf-32-le").split()
+        kind = np.fromiter(map(vocabulary().get, text, repeat(0)), dtype=np.int64, count=len(text))
+        single = end - start == 1
+        for bit, holds in (
+            (Is.CAPITAL, batch.folded_points[start] != batch.plain_points[start]),
+            (Is.SHOUTED, (batch.folded_points[end - 1] != batch.plain_points[end - 1]) & ~single),
+            (Is.SINGLE, single),
+            (Is.GLUED, (batch.classes[start - 1] == DIGIT) | (batch.classes[end] == DIGIT)),
+        ):
+            kind[holds] |= bit
+        self.kinds = np.pad(kind, MARGIN)
+        self.starts, self.ends = (
+            np.pad(edge, MARGIN, constant_values=(0, len(view.plain) - 1)) for edge in (start, end)
+        )
+        self.text = [""] * MARGIN + text + [""] * MARGIN
+        self.kind, self.start, self.end = self.kinds.data, self.starts.data, self.ends.data
+
+    def having(self, bits: int, step: int = 0) -> Mask:
+        """Whether each word, or the word `step` places on from it, has any of the bits."""
+        found = (self.kinds & bits) != 0
+        return np.roll(found, -step) if step else found
+
+    def where(self, mask: Mask) -> list[int]:
+        return (np.flatnonzero(mask[MARGIN:-MARGIN]) + MARGIN).tolist()
+
+    def gap(self, index: int) -> str:
+        """What parts a word from the one before. Between notes, and for a long stretch, it is a NUL."""
+        start, end = self.end[index - 1], self.start[index]
+        if end - start > 12 or not (self.text[index] and self.text[index - 1]):
+            return "\0"
+        gap = self.view.folded[start:end]
+        return "\0" if "\0" in gap else gap
+
+    def previous(self, index: int) -> int:
+        """The kind of the word before, if only a space parts the two."""
+        return self.kind[index - 1] if self.gap(index) == " " else 0
+
+    def following(self, index: int) -> int:
+        return self.kind[index + 1] if self.gap(index + 1) == " " else 0
+
+    def opens_sentence(self, index: int) -> bool:
+        return self.gap(index) not in (" ", ", ", " (", "-", "/", ' "')
+
+    def mark_after(self, index: int) -> str:
+        return self.view.plain[self.end[index]]

@@ -1,0 +1,99 @@
+"""Counts the tables behind chinese/model.py: how likely a character is in a name, and in any other text."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...text.batch import Batch
+from ..chinese.model import PLANE, SCALE, symbols
+from . import by_class
+
+Shares = NDArray[np.float64]
+Entry = Sequence[str]
+
+# A word that jieba tags as a name is an everyday word after all when it is this short and this frequent.
+EVERYDAY_COUNT = 150
+# A pair is stored only if it is this many times likelier than its characters make it.
+LEAST_GAIN = 1.5
+
+
+def _shares(counts: Mapping[str, float]) -> Shares:
+    table = np.zeros(PLANE)
+    for character, count in counts.items():
+        if len(character) == 1 and ord(character) < PLANE:
+            table[ord(character)] = count
+    return table / table.sum()
+
+
+class _Text:
+    """P(a, b) = pairs[a, b] + loose[a] * single[b]: what was seen together, and what is left for any neighbour."""
+
+    def __init__(self) -> None:
+        self.single = np.full(PLANE, 2e-7)
+        self.loose = self.single.copy()
+        self.pairs: Counter[tuple[int, int]] = Counter()
+
+    def add_dictionary(self, words: Sequence[Entry], weight: float) -> None:
+        kept = [(word, int(count)) for word, count, tag in words if not _is_name(word, int(count), tag)]
+        unit = weight / sum(len(word) * count for word, count in kept)
+        for word, count in kept:
+            points = [min(ord(character), PLANE - 1) for character in word]
+            np.add.at(self.single, points, count * unit)
+            self.loose[points[-1]] += count * unit
+            for pair in pairwise(points):
+                self.pairs[pair] += count * unit
+
+    def add_running_text(self, texts: Sequence[str], weight: float) -> None:
+        points = symbols(Batch(texts)).tolist()
+        unit, discount = weight / len(points), 0.85
+        for (first, second), count in Counter(pairwise(points)).items():
+            self.single[first] += count * unit
+            self.loose[first] += discount * unit
+            self.pairs[first, second] += (count - discount) * unit
+
+
+def _is_name(word: str, count: int, tag: str) -> bool:
+    return tag in ("nr", "nrfg") and (len(word) > 2 or count < EVERYDAY_COUNT)
+
+
+def _name_shares(words: Sequence[Entry], surnames: Mapping[str, float], other: Shares) -> tuple[Shares, Shares]:
+    lists = by_class("chinese_names.txt")
+    names = [word for word, count, tag in words if _is_name(word, int(count), tag) and len(word) == 3]
+    attested = Counter(character for name in names if name[0] in surnames for character in name[1:])
+    family = 0.94 * _shares(surnames) + 0.06 * _shares(dict.fromkeys(lists["surname"], 1))
+    given = (
+        0.3 * _shares(dict.fromkeys(lists["common_given"], 1))
+        + 0.4 * _shares(dict.fromkeys(lists["given"], 1))
+        + 0.28 * _shares(attested)
+        + 0.02 * other
+    )
+    return family, given
+
+
+def _stored(ratio: Shares) -> NDArray[np.int8]:
+    return np.clip(np.round(np.log(np.maximum(ratio, 1e-30)) * SCALE), -127, 127).astype(np.int8)
+
+
+def write_name_model(path: Path, words: Sequence[Entry], notes: Sequence[str], surnames: Mapping[str, float]) -> None:
+    text = _Text()
+    text.add_dictionary(words, 0.45)
+    text.add_running_text(notes, 0.55)
+    single = text.single
+    first, second = np.array(sorted(text.pairs)).T
+    seen = np.array([text.pairs[pair] for pair in sorted(text.pairs)])
+    apart = text.loose[first] * single[second]
+    kept = (seen + apart > LEAST_GAIN * apart) & (seen > 1.5e-8)
+    family, given = _name_shares(words, surnames, single)
+    np.savez_compressed(
+        path,
+        surname=_stored(family / single),
+        given=_stored(given / single),
+        rarity=_stored(1 / single),
+        loose=_stored(text.loose / single),
+        pairs=(first * PLANE + second)[kept].astype(np.uint32),
+        cohesion=_stored((seen + apart) / (single[first] * single[second]))[kept],
+    )

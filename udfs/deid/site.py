@@ -1,0 +1,24 @@
+"""A site's own lists of terms to keep and to remove."""
+
+from collections.abc import Iterable, Iterator
+
+from ahocorasick_rs import AhoCorasick
+
+from ..text.batch import DIGIT, LETTER, Batch, plain
+
+
+class TermList:
+    """Whole terms, in any case, width or script. A line break may stand for a space."""
+
+    def __init__(self, terms: Iterable[str]) -> None:
+        lines = plain("\n".join(" ".join(term.replace("\0", " ").split()) for term in terms)).split("\n")
+        wanted = sorted(set(lines) - {""})
+        self._automaton = AhoCorasick(wanted) if wanted else None
+
+    def find(self, batch: Batch) -> Iterator[tuple[int, int]]:
+        if self._automaton is None:
+            return
+        classes = batch.classes.data
+        for _, start, end in self._automaton.find_matches_as_indexes(batch.plain.replace("\n", " "), overlapping=True):
+            if not any(classes[at] == classes[at - 1] and classes[at] in (LETTER, DIGIT) for at in (start, end)):
+                yield start, end

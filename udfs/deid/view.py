@@ -1,0 +1,77 @@
+"""What every finder reads: a batch's text, its numbers and its clinical terms."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..text.batch import DIGIT, HAN, LETTER, Batch, Offsets, Points, points_of
+from ..text.spans import Term
+
+Mask = NDArray[np.bool_]
+
+WINDOW = 40
+
+
+def among(points: Points, characters: str) -> Mask:
+    return np.isin(points, points_of(characters), kind="sort")
+
+
+class Numbers:
+    """The runs of digits, with what stands on either side. Finders pick their candidates from these in bulk."""
+
+    def __init__(self, batch: Batch) -> None:
+        tokens, points = batch.tokens, batch.plain_points
+        digits = tokens.kind == DIGIT
+        self.start, self.end = tokens.start[digits], tokens.end[digits]
+        self.size = self.end - self.start
+        self.before, self.after = points[self.start - 1], points[self.end]
+        self.after_letter = batch.classes[self.start - 1] == LETTER
+        # One character, such as the stroke in 3/8, parts this number from the next.
+        self.linked = batch.classes[self.end + 1] == DIGIT
+        self.inner = (batch.classes[self.start - 2] == DIGIT) & among(self.before, "./")
+
+    def where(self, mask: Mask) -> list[int]:
+        return self.start[mask].tolist()
+
+
+class View:
+    def __init__(self, batch: Batch, terms: Sequence[Term]) -> None:
+        self.batch = batch
+        self.plain, self.folded = batch.plain, batch.folded
+        self.numbers = Numbers(batch)
+        self._terms = terms
+
+    @cached_property
+    def has_chinese(self) -> bool:
+        return bool((self.batch.tokens.kind == HAN).any())
+
+    @cached_property
+    def _marks(self) -> tuple[Offsets, Points]:
+        tokens = self.batch.tokens
+        start = tokens.start[tokens.kind > DIGIT]
+        return start, self.batch.plain_points[start]
+
+    def places_of(self, characters: str) -> list[int]:
+        """Where any of a few marks or Chinese characters stand."""
+        start, points = self._marks
+        return start[among(points, characters)].tolist()
+
+    def before(self, at: int, width: int = WINDOW) -> str:
+        """The plain text that leads up to an offset. A note reads as if a line break came before it."""
+        return _own(self.plain, at, width)
+
+    def cased_before(self, at: int, width: int = WINDOW) -> str:
+        return _own(self.folded, at, width)
+
+    def term_over(self, start: int, end: int) -> Term | None:
+        """A clinical term that overlaps a stretch."""
+        index = bisect_left(self._terms, (end,))
+        return next((term for term in self._terms[max(0, index - 2) : index] if term.end > start), None)
+
+
+def _own(text: str, at: int, width: int) -> str:
+    window = text[at - width : at] if at >= width else "\n" + text[:at]
+    return window.rpartition("\0")[2]
