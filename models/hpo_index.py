@@ -1,0 +1,170 @@
+"""Builds the shipped index of the Human Phenotype Ontology: `python -m nightrounds.models.hpo_index hp.obo hpo.npz`."""
+
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..udfs.concepts.entries import word_list
+from ..udfs.concepts.hits import value_of
+from ..udfs.concepts.hpo import Phenotype
+from ..udfs.concepts.phrases import index_terms
+from ..udfs.concepts.word_forms import DETERMINERS, LINKS
+from ..udfs.concepts.words import lemma, stem
+
+Stanza = Mapping[str, list[str]]
+
+_ROOT = "Phenotypic abnormality"
+_CREDIT = (
+    "This product uses the Human Phenotype Ontology ({version}), by the Human Phenotype Ontology Consortium. "
+    "Find out more at http://www.human-phenotype-ontology.org."
+)
+_SYNONYM = re.compile(r'"(.*)" (EXACT|NARROW|RELATED|BROAD)')
+_SCOPES = ("NAME", "EXACT", "VARIANT", "NARROW", "RELATED", "BROAD")
+_ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "5th": "fifth"}
+_VARIANTS = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        (r"^(\w+)/(\w+)", r"\1"),  # Aplasia/Hypoplasia of the radius
+        (r"^(\w+)/(\w+)", r"\2"),
+        (r"^Abnormal (.+) morphology$", r"\1 abnormality"),
+        (r"^Abnormal morphology of", "Abnormality of"),
+        (r"^Abnormality of the (\w+) system$", r"\1 abnormality"),
+        *((rf"\b{figure}\b", word) for figure, word in _ORDINALS.items()),
+        (r"^(\w+ \w{10,}s) of the \w+$", r"\1"),  # A long plural noun is specific enough without its site.
+        (r"^(\w+) circulating (.+?)( concentration| level| activity)?$", r"\1 \2"),
+        (r"^(\w+) circulating (.+?)( concentration| level| activity)?$", r"\1 serum \2"),
+        (r"\b(pre|post|non|intra|supra|inter|neuro|peri|extra|retro)(\w{5})", r"\1-\2"),
+    )
+]
+_DISEASE = re.compile(r"(itis|oma|pathy|disease|syndrome|disorder|infections?|cancer|tumor|failure)$|^neoplasm", re.I)
+_COMMON_NOUN = re.compile(r"^(Pseudo|Hyp(o|er)|M[ai]cro)|(ism|ia|sis|itis|oma|pathy|tion|ity)$")
+_WORD = re.compile(r"[^\W\d]+")
+_WORD_IN_SENTENCE = re.compile(r"(?<=[a-z] )[^\W\d]+")
+
+
+def _stanzas(obo: str) -> Iterator[Stanza]:
+    for block in obo.split("\n\n"):
+        if block.startswith("[Term]"):
+            stanza = defaultdict(list)
+            for line in block.splitlines()[1:]:
+                tag, _, value = line.partition(": ")
+                stanza[tag].append(value)
+            yield stanza
+
+
+def _parents(stanza: Stanza) -> list[str]:
+    return [value.split()[0] for value in stanza["is_a"]]
+
+
+def _phenotypic(stanzas: Sequence[Stanza]) -> list[Stanza]:
+    """The terms under "Phenotypic abnormality", which leaves out modifiers, modes of inheritance and obsolete terms."""
+    root = next(stanza["id"][0] for stanza in stanzas if stanza["name"] == [_ROOT])
+    below = {root}
+    while added := {s["id"][0] for s in stanzas if not below.isdisjoint(_parents(s))} - below:
+        below |= added
+    return [stanza for stanza in stanzas if stanza["id"][0] in below and stanza["id"][0] != root]
+
+
+def _eponyms(stanzas: Sequence[Stanza]) -> set[str]:
+    """The words that HPO's own prose writes with a capital in the middle of a sentence."""
+    prose = " . ".join(text for stanza in stanzas for text in stanza["def"] + stanza["comment"] + stanza["name"])
+    counts = Counter(_WORD_IN_SENTENCE.findall(prose))
+    return {
+        word
+        for word, count in counts.items()
+        if word.istitle() and count > 3 * counts[word.lower()] and not _COMMON_NOUN.search(word)
+    }
+
+
+def _concept_name(name: str, eponyms: set[str]) -> str:
+    def cased(word: re.Match[str]) -> str:
+        return word[0].lower() if word[0].istitle() and len(word[0]) > 1 and word[0] not in eponyms else word[0]
+
+    return _WORD.sub(cased, name)
+
+
+def _reference(stanza: Stanza, source: str) -> str:
+    return next((value.split()[0].removeprefix(source) for value in stanza["xref"] if value.startswith(source)), "")
+
+
+def _phenotypes(stanzas: Sequence[Stanza]) -> Iterator[Phenotype]:
+    numbers = {stanza["id"][0]: str(number) for number, stanza in enumerate(stanzas)}
+    eponyms = _eponyms(stanzas)
+    for stanza in stanzas:
+        name = stanza["name"][0]
+        yield Phenotype(
+            _concept_name(name, eponyms),
+            "disease" if _DISEASE.search(name) else "symptom",
+            stanza["id"][0],
+            _reference(stanza, "SNOMEDCT_US:"),
+            _reference(stanza, "UMLS:"),
+            " ".join(numbers[parent] for parent in _parents(stanza) if parent in numbers),
+        )
+
+
+def _wordings(stanza: Stanza) -> Iterator[tuple[str, str]]:
+    """(scope, text) of a term's name and synonyms, and of the forms that writers give them."""
+    # HPO's abbreviations mean other things in a hospital, and without their case many are ordinary words.
+    written = [("NAME", stanza["name"][0])] + [
+        (synonym[2], synonym[1])
+        for synonym in filter(None, map(_SYNONYM.match, stanza["synonym"]))
+        if " " in synonym[1] or sum(map(str.isupper, synonym[1])) < 2
+    ]
+    yield from written
+    for scope, text in written:
+        if scope in ("NAME", "EXACT"):
+            variants = (pattern.sub(replacement, text, count=1) for pattern, replacement in _VARIANTS)
+            yield from (("VARIANT", variant) for variant in variants if variant != text and " " in variant)
+
+
+def _lemmas(text: str) -> tuple[str, ...]:
+    return tuple(map(lemma, text.lower().split()))
+
+
+def _stems(text: str) -> tuple[str, ...]:
+    return tuple(sorted(stem(word) for word in _lemmas(text) if word not in LINKS and word not in DETERMINERS))
+
+
+def _terms(stanzas: Sequence[Stanza]) -> tuple[list[str], list[int]]:
+    """Names before synonyms, and close synonyms before loose ones, since the first to claim a wording keeps it."""
+    doubtful = set(map(_lemmas, word_list("ambiguous_hpo.txt")))
+    ranked = sorted(
+        (_SCOPES.index(scope), number, text)
+        for number, stanza in enumerate(stanzas)
+        for scope, text in _wordings(stanza)
+    )
+    # "Ear anomalies" rewords the name "Abnormality of the ear", whichever term lists it as a synonym.
+    names = {stems: number for number, stanza in enumerate(stanzas) if len(stems := _stems(stanza["name"][0])) == 2}
+    values = [
+        value_of(
+            names.get(_stems(text), number) if rank else number,
+            _lemmas(text) in doubtful or (" " not in text and _SCOPES[rank] in ("RELATED", "BROAD")),
+        )
+        for rank, number, text in ranked
+    ]
+    return [text for _, _, text in ranked], values
+
+
+def _stored(text: str) -> Any:
+    return np.frombuffer(text.encode(), dtype=np.uint8)
+
+
+def build(source: Path, target: Path) -> None:
+    obo = source.read_text("utf-8")
+    version = obo.partition("data-version: ")[2].partition("\n")[0]
+    stanzas = _phenotypic(list(_stanzas(obo)))
+    np.savez_compressed(
+        target,
+        credit=_stored(_CREDIT.format(version=version)),
+        phenotypes=_stored("\n".join(map("\t".join, _phenotypes(stanzas)))),
+        **index_terms(*_terms(stanzas))._asdict(),
+    )
+
+
+if __name__ == "__main__":
+    build(*map(Path, sys.argv[1:]))

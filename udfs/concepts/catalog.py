@@ -1,0 +1,77 @@
+"""Every concept under one numbering: HPO's phenotypes, then the lexicon's rows, then a site's own."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from ..text.options import SiteTerm
+from .entries import Entry, entries, listed
+from .hpo import ontology
+
+
+class Concept(NamedTuple):
+    """The last three fields of a `Term`."""
+
+    kind: str
+    name: str
+    codes: Mapping[str, str]
+
+
+class Catalog(dict[int, Concept]):
+    """Concepts by number, each made when it is first asked for."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._hpo = ontology()
+        self.entries = dict(enumerate(entries(), len(self._hpo)))
+        self._numbers = self._hpo.numbers | {entry.concept.lower(): number for number, entry in self.entries.items()}
+        # A phenotype goes by the name of the first row that links to it, so that both languages agree.
+        self._linked = {self._hpo.numbers[entry.hpo.lower()]: entry for entry in reversed(entries()) if entry.hpo}
+        self.first_of_site = len(self._hpo) + len(self.entries)
+        self._site: list[SiteTerm] = []
+
+    def add(self, term: SiteTerm) -> int:
+        """Gives a site's term a number of its own, since two terms of one concept may differ in code."""
+        self._site.append(term)
+        return self.first_of_site + len(self._site) - 1
+
+    def __missing__(self, number: int) -> Concept:
+        if entry := self._entry(number):
+            concept = Concept(entry.kind, entry.concept, self._codes(entry))
+        elif number < len(self._hpo):
+            phenotype = self._hpo[number]
+            concept = Concept(phenotype.kind, phenotype.name, phenotype.codes)
+        else:
+            concept = self._site_concept(self._site[number - self.first_of_site])
+        self[number] = concept
+        return concept
+
+    def _codes(self, entry: Entry) -> dict[str, str]:
+        codes = {}
+        if entry.hpo:
+            number = self._hpo.numbers[entry.hpo.lower()]
+            # HPO files epilepsy under Seizure, but that term's SNOMED CT and UMLS codes do not mean epilepsy.
+            codes = self._hpo[number].codes if self._linked[number] is entry else {"hpo": self._hpo[number].hpo}
+        return codes | ({"mesh": entry.mesh} if entry.mesh else {})
+
+    def _entry(self, number: int) -> Entry | None:
+        return self.entries.get(number) or self._linked.get(number)
+
+    def _site_concept(self, term: SiteTerm) -> Concept:
+        own = {"site": term.code} if term.code else {}
+        number = self._numbers.get(term.concept.lower())
+        if number is None:
+            return Concept(term.kind, term.concept, own)
+        return Concept(term.kind, self[number].name, {**self[number].codes, **own})
+
+    def broader(self, concept: str) -> tuple[str, ...]:
+        """The lexicon's concepts above this one, nearest first."""
+        number = self._numbers.get(concept.lower())
+        reached = [] if number is None else [number]
+        for narrower in reached:
+            reached += [parent for parent in self._parents(narrower) if parent not in reached]
+        return tuple(dict.fromkeys(entry.concept for entry in map(self._entry, reached[1:]) if entry))
+
+    def _parents(self, number: int) -> Iterator[int]:
+        if entry := self._entry(number):
+            return (self._numbers[name.lower()] for name in listed(entry.broader))
+        return map(int, self._hpo[number].parents.split())

@@ -1,0 +1,87 @@
+"""Finds terms that match character for character: Chinese terms and abbreviations."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
+from numpy.typing import NDArray
+
+from ..text.batch import DIGIT, LETTER, SEPARATOR, Batch, Offsets
+from .hits import EXACT, IN_CONTEXT, MODIFIED, Hits, gathered
+from .word_forms import CHINESE_MODIFIERS
+
+_MODIFIERS = AhoCorasick(sorted(CHINESE_MODIFIERS), matchkind=MatchKind.LeftmostLongest)
+# How far a term may reach on each side of a modifier.
+_REACH = 8
+
+
+def _search(automaton: AhoCorasick, text: str, overlapping: bool) -> Offsets:
+    """Three rows: pattern, start and end."""
+    found = automaton.find_matches_as_indexes(text, overlapping=overlapping)
+    return np.fromiter(chain.from_iterable(found), np.int64, 3 * len(found)).reshape(-1, 3).T
+
+
+def _whole_words(batch: Batch, start: Offsets, end: Offsets) -> NDArray[np.bool_]:
+    """Whether neither end splits a run of letters or of digits."""
+    edges = np.stack((start, end))
+    after = batch.classes[edges]
+    return ~((batch.classes[edges - 1] == after) & ((after == LETTER) | (after == DIGIT))).any(axis=0)
+
+
+def _inside(starts: Offsets, ends: Offsets, length: int) -> NDArray[np.bool_]:
+    edges = np.bincount(starts, minlength=length + 1)
+    return np.cumsum(edges - np.bincount(ends, minlength=length + 1))[:length] > 0
+
+
+def _automaton(terms: Sequence[str]) -> AhoCorasick:
+    return AhoCorasick(terms, store_patterns=False, implementation=Implementation.ContiguousNFA)
+
+
+def _by_precedence(found: Offsets) -> Offsets:
+    """In the order of the terms, so that the earlier of two equal terms wins."""
+    return found[:, np.argsort(found[0], kind="stable")]
+
+
+class Abbreviations:
+    """Terms that must stand in the text in their own case, as whole words."""
+
+    def __init__(self, terms: Sequence[str], values: Sequence[int]) -> None:
+        self._automaton = _automaton(terms)
+        self._values = np.array(values, dtype=np.int64)
+
+    def find(self, batch: Batch) -> Hits:
+        term, start, end = _by_precedence(_search(self._automaton, batch.folded, overlapping=True))
+        hits = Hits.of(start, end, self._values[term], 1, EXACT)
+        return hits.where(_whole_words(batch, start, end))
+
+
+class ChineseTerms:
+    """`margins` counts the characters at each end of a term that must be there but are no part of its span."""
+
+    def __init__(self, terms: Sequence[str], values: Sequence[int], margins: Sequence[tuple[int, int]]) -> None:
+        self._automaton = _automaton(Batch(terms).plain.split(SEPARATOR)[:-1])
+        self._values = np.array(values, dtype=np.int64)
+        self._margins = np.array(margins, dtype=np.int64)
+
+    def find(self, batch: Batch) -> Hits:
+        length = len(batch.text)
+        _, start, end = _search(_MODIFIERS, batch.plain, overlapping=False)
+        note = batch.note_of(start)
+        near = _inside(
+            np.maximum(start - _REACH, batch.starts[note]), np.minimum(end + _REACH, batch.ends[note]), length
+        )
+        kept = np.flatnonzero((near | np.roll(near, 1)) & ~_inside(start, end, length))
+        # A NUL closes each stretch, so that no term joins two of them.
+        bare = np.where(near[kept], batch.plain_points[kept], np.uint32(0)).tobytes().decode("utf-32-le")
+        return gathered(
+            [self._hits(batch, batch.plain, np.arange(length), EXACT), self._hits(batch, bare, kept, MODIFIED)]
+        )
+
+    def _hits(self, batch: Batch, text: str, offsets: Offsets, rank: int) -> Hits:
+        """`offsets` gives the place in the batch of each character of `text`."""
+        term, start, end = _by_precedence(_search(self._automaton, text, overlapping=True))
+        first, stop = start + self._margins[term, 0], end - self._margins[term, 1]
+        ranks = np.where(stop - first < end - start, IN_CONTEXT, rank)
+        hits = Hits.of(offsets[first], offsets[stop - 1] + 1, self._values[term], stop - first, ranks)
+        return hits.where(_whole_words(batch, offsets[start], offsets[end - 1] + 1))

@@ -1,0 +1,44 @@
+"""Sorts wordings into Chinese terms, abbreviations and English phrases, and searches for all three."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..text.batch import Batch
+from .hits import gathered, longest
+from .literals import Abbreviations, ChineseTerms
+from .phrases import Index, Phrases, index_terms
+
+_CHINESE = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
+_ABBREVIATION = re.compile(r"[a-z]?[A-Z][A-Z0-9/&-]{0,4}[A-Z0-9]s?|[A-Z]")
+
+
+class Wording(NamedTuple):
+    """A way to write a concept. `margins` counts the characters of context at each end of a Chinese wording."""
+
+    text: str
+    value: int
+    margins: tuple[int, int] = (0, 0)
+
+
+class Matcher:
+    """An earlier wording overrides a later one, and all of them override the ready-made index."""
+
+    def __init__(self, wordings: Iterable[Wording], index: Index, overriding: int) -> None:
+        self._overriding = overriding
+        chinese, abbreviations, english = [], [], []
+        for wording in wordings:
+            if not wording.text.isascii() and _CHINESE.search(wording.text):
+                chinese.append(wording)
+            else:
+                (abbreviations if _ABBREVIATION.fullmatch(wording.text) else english).append(wording)
+        self._chinese = ChineseTerms(*zip(*chinese, strict=True))
+        texts, values, _ = zip(*abbreviations, strict=True)
+        self._abbreviations = Abbreviations(texts, values)
+        texts, values, _ = zip(*english, strict=True)
+        self._phrases = Phrases([index_terms(texts, values), index])
+
+    def find(self, batch: Batch, ambiguous: bool = False) -> list[tuple[int, int, int]]:
+        """The (start, end, concept) of each term. `ambiguous` admits wordings that are often no term."""
+        hits = [self._chinese.find(batch), self._abbreviations.find(batch), self._phrases.find(batch, ambiguous)]
+        return longest(gathered(hits), len(batch.text), ambiguous, self._overriding)

@@ -1,0 +1,172 @@
+"""Finds English terms by hashing windows of words, so that a large vocabulary needs no automaton built at start."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..text.batch import Batch, Offsets
+from .hits import EXACT, MODIFIED, REORDERED, Hits, gathered
+from .words import COMMA, CONJUNCTION, DETERMINER, JOINER, LINK, MARK, MODIFIER, ORDERED, WORD, Keys, Words, words_of
+
+LONGEST_TERM = 14
+
+_WIDEST_GAP = 4
+_LONGEST_LIST = 5
+_ORDER = np.uint64(0xD6E8FEB86659FD93)
+_ANY_ORDER = np.uint64(1)
+_FILTER_BITS = 20
+_FILTER_SHIFT = np.uint64(64 - _FILTER_BITS)
+
+
+class Index(NamedTuple):
+    """Hashed terms with their values, in written order and in any order, and the words that they hold."""
+
+    exact: Keys
+    exact_values: NDArray[np.int32]
+    loose: Keys
+    loose_values: NDArray[np.int32]
+    words: NDArray[np.uint32]
+
+
+def _slots(keys: Keys) -> NDArray[np.uint32]:
+    return (keys >> _FILTER_SHIFT).astype(np.uint32)
+
+
+def _filter(slots: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    seen = np.zeros(1 << _FILTER_BITS, dtype=np.bool_)
+    seen[slots] = True
+    return seen
+
+
+def _without(words: Words, *roles: int) -> Offsets:
+    skipped = np.zeros(MARK + 1, dtype=np.bool_)
+    skipped[list(roles)] = True
+    return np.flatnonzero(~skipped[words.role])
+
+
+def _term_keys(keys: Keys, term: Offsets, count: int, multiplier: np.uint64) -> tuple[Keys, Offsets]:
+    """The key and the number of words of each term, given the term of each word."""
+    sizes = np.bincount(term, minlength=count)
+    firsts = np.cumsum(sizes) - sizes
+    hashed = np.zeros(count, dtype=np.uint64)
+    for position in range(LONGEST_TERM):
+        longer = np.flatnonzero(sizes > position)
+        hashed[longer] = hashed[longer] * multiplier + keys[firsts[longer] + position]
+    return hashed, sizes
+
+
+def _first_of_each(keys: Keys, values: NDArray[np.int32]) -> tuple[Keys, NDArray[np.int32]]:
+    distinct, first = np.unique(keys, return_index=True)
+    return distinct, values[first]
+
+
+def index_terms(terms: Sequence[str], values: Sequence[int]) -> Index:
+    """Of two terms that read alike, the earlier keeps the key."""
+    batch = Batch(terms)
+    words = words_of(batch)
+    term = batch.note_of(words.start)
+    inside = words.start < np.append(batch.ends, 0)[term]
+    words, term = Words._make(column[inside] for column in words), term[inside]
+    value = np.array(values, dtype=np.int32)
+
+    kept = _without(words, JOINER, DETERMINER)
+    exact, sizes = _term_keys(words.lemma[kept], term[kept], len(terms), _ORDER)
+    fits = (sizes > 0) & (sizes <= LONGEST_TERM)
+
+    kept = _without(words, JOINER, DETERMINER, LINK)
+    loose, loose_sizes = _term_keys(words.stem[kept], term[kept], len(terms), _ANY_ORDER)
+    movable = fits & (loose_sizes > 0) & ((loose_sizes > 1) | (sizes == 1))
+    movable[term[np.isin(words.role, (ORDERED, CONJUNCTION, COMMA, MARK))]] = False
+    # The letter of "hepatitis A" and the particle of "kept on" are no links that may be dropped.
+    last = np.append(term[1:] != term[:-1], True)[: len(term)]
+    movable[term[last & (words.role == LINK)]] = False
+    # "S4" is not "4s".
+    movable &= np.bincount(term[words.end - words.start > 2], minlength=len(terms)) > 0
+    return Index(
+        *_first_of_each(exact[fits], value[fits]),
+        *_first_of_each(loose[movable], value[movable]),
+        np.unique(_slots(np.concatenate((words.lemma, words.stem)))),
+    )
+
+
+class _Table:
+    def __init__(self, keys: Sequence[Keys], values: Sequence[NDArray[np.int32]]) -> None:
+        self._keys, self._values = _first_of_each(np.concatenate(keys), np.concatenate(values))
+        self._filter = _filter(_slots(self._keys))
+
+    def find(self, keys: Keys) -> tuple[Offsets, NDArray[np.int32]]:
+        """Which of the keys are known, and their values."""
+        likely = np.flatnonzero(self._filter[_slots(keys)])
+        place = np.minimum(np.searchsorted(self._keys, keys[likely]), len(self._keys) - 1)
+        known = self._keys[place] == keys[likely]
+        return likely[known], self._values[place[known]]
+
+
+class Phrases:
+    """The terms of several indexes. An earlier index overrides a later one."""
+
+    def __init__(self, indexes: Sequence[Index]) -> None:
+        exact, exact_values, loose, loose_values, words = zip(*indexes, strict=True)
+        self._exact = _Table(exact, exact_values)
+        self._loose = _Table(loose, loose_values)
+        self._vocabulary = _filter(np.concatenate(words))
+
+    def find(self, batch: Batch, derived_words: bool) -> Hits:
+        """Every match, overlapping ones too. With `derived_words` a lone word may match by its stem."""
+        words = words_of(batch)
+        content = _without(words, JOINER, DETERMINER, LINK)
+        bare = _without(words, JOINER, DETERMINER, LINK, MODIFIER)
+        return gathered(
+            [
+                *self._search(words, _without(words, JOINER, DETERMINER), EXACT, 1),
+                *self._search(words, content, REORDERED, 1 if derived_words else 2),
+                *self._search(words, bare, MODIFIED, 2),
+            ]
+        )
+
+    def _search(self, words: Words, kept: Offsets, rank: int, shortest: int) -> Iterator[Hits]:
+        exact = rank == EXACT
+        table, multiplier = (self._exact, _ORDER) if exact else (self._loose, _ANY_ORDER)
+        keys = (words.lemma if exact else words.stem)[kept]
+        usable = self._vocabulary[_slots(keys)]
+        continues = np.append(usable & (np.diff(kept, prepend=0) <= _WIDEST_GAP), False)
+        first = np.flatnonzero(usable)
+        hashed = keys[first]
+        for size in range(1, LONGEST_TERM + 1):
+            if size >= shortest:
+                where, values = table.find(hashed)
+                begin, last = first[where], first[where] + size - 1
+                yield Hits.of(words.start[kept[begin]], words.end[kept[last]], values, size, rank)
+                if rank == REORDERED and size > 1:
+                    yield from self._conjuncts(words, kept, hashed[where], begin, -1)
+                    yield from self._conjuncts(words, kept, hashed[where], last, 1)
+            longer = continues[first + size]
+            first = first[longer]
+            if not len(first):
+                return
+            hashed = hashed[longer] * multiplier + keys[first + size]
+
+    def _conjuncts(self, words: Words, kept: Offsets, hashed: Keys, edge: Offsets, step: int) -> Iterator[Hits]:
+        """Listed words that share the rest of a term: "renal" in "renal and hepatic failure", "palate" in
+        "cleft lip and palate". `edge` is the word of each term that they would stand in for."""
+
+        def role(position: Offsets) -> NDArray[np.uint8]:
+            return words.role[kept.take(position, mode="clip")]
+
+        rest = hashed - words.stem[kept[edge]]
+        joined = role(edge + step) == CONJUNCTION
+        for _ in range(_LONGEST_LIST):
+            rest, edge = rest[joined], edge[joined] + 2 * step
+            edge += step * (role(edge) == COMMA)
+            other = kept.take(edge, mode="clip")
+            # A word that goes on into a phrase of its own shares nothing: "chest pain and back injury".
+            alone = (words.role[other] == WORD) & ((step < 0) | (words.role.take(other + 1, mode="clip") != WORD))
+            where, values = self._loose.find((rest + words.stem[other])[alone])
+            other = other[alone][where]
+            # It counts for no words, so that any term which holds the word itself comes first.
+            yield Hits.of(words.start[other], words.end[other], values, 0, MODIFIED)
+            joined = alone & (role(edge + step) == COMMA) & (step < 0)
+            if not joined.any():
+                return
