@@ -139,10 +139,10 @@ def _terms(stanzas: Sequence[Stanza]) -> tuple[list[str], list[int]]:
         for scope, text in _wordings(stanza)
     )
     # "Ear anomalies" rewords the name "Abnormality of the ear", whichever term lists it as a synonym.
-    names = {stems: number for number, stanza in enumerate(stanzas) if len(stems := _stems(stanza["name"][0])) == 2}
+    names = {_stems(stanza["name"][0]): number for number, stanza in enumerate(stanzas)}
     values = [
         value_of(
-            names.get(_stems(text), number) if rank else number,
+            names.get(_stems(text), number) if rank and len(_stems(text)) == 2 else number,
             _lemmas(text) in doubtful or (" " not in text and _SCOPES[rank] in ("RELATED", "BROAD")),
         )
         for rank, number, text in ranked

@@ -30,7 +30,7 @@ class Ontology:
     """Phenotypes by row number, which is also their concept's number."""
 
     def __init__(self) -> None:
-        with files(__package__).joinpath(INDEX_FILE).open("rb") as file, np.load(file) as stored:
+        with files(__name__.rpartition(".")[0]).joinpath(INDEX_FILE).open("rb") as file, np.load(file) as stored:
             self.credit: str = stored["credit"].tobytes().decode()
             self.index = Index(*(stored[field] for field in Index._fields))
             self._rows: list[str] = stored["phenotypes"].tobytes().decode().split("\n")
