@@ -8,7 +8,7 @@ from ..udfs.text.spans import Mention, Span
 
 
 class EpisodeNote(NamedTuple):
-    """A de-identified note. Its sections and mentions index `text`."""
+    """A de-identified note. Its sections and mentions index `text`. `vector` is its BERT vector, where one is wanted."""
 
     key: str
     text: str
@@ -16,10 +16,16 @@ class EpisodeNote(NamedTuple):
     written_at: datetime | None = None
     sections: Sequence[Span] = ()
     mentions: Sequence[Mention] = ()
+    vector: Sequence[float] | None = None
 
 
 class EpisodeLab(NamedTuple):
-    """A result of a recognised analyte. `value` is in the canonical unit, and None when that is not known."""
+    """A result. `value` is in the canonical unit, and None when that is not known.
+
+    `at` is when it was collected, or else reported. A test that was not recognised has its scrubbed source name as
+    `analyte`, and `known` false. `given` is a number that could not be converted, in `given_unit`; `text` is a value
+    that is no number, de-identified.
+    """
 
     key: str
     analyte: str
@@ -28,6 +34,10 @@ class EpisodeLab(NamedTuple):
     comparator: str | None = None
     result: str | None = None
     at: datetime | None = None
+    known: bool = True
+    given: float | None = None
+    given_unit: str | None = None
+    text: str | None = None
 
 
 class EpisodeDrug(NamedTuple):

@@ -4,7 +4,7 @@ LANGUAGES = ("en", "zh")
 SEXES = ("female", "male", "other")
 MENTION_KINDS = ("symptom", "disease", "treatment", "test", "eeg_pattern", "eeg_event")
 ASSERTIONS = ("present", "absent", "possible", "historical", "hypothetical", "family")
-CODE_SYSTEMS = ("hpo", "snomed", "umls", "mesh", "site")
+CODE_SYSTEMS = {"hpo": "HPO", "snomed": "SNOMED CT", "umls": "UMLS", "mesh": "MeSH", "site": "site"}
 NOTE_TYPES = (
     "admission",
     "emergency",

@@ -18,7 +18,6 @@ from .sections import find_sections
 from .sentences import split_sentences
 from .spans import Mention, Note, Span, Term
 
-MAX_NOTE_CHARACTERS = 2_000_000
 # Large enough to spread the cost of a call, small enough to keep a batch's arrays near the processor.
 BATCH_CHARACTERS = 200_000
 

@@ -1,0 +1,99 @@
+"""The suites, derived from the table declarations. Each expectation carries the words in which it is reported."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import great_expectations.expectations as gxe
+from great_expectations.expectations import Expectation
+
+from ..schemas.advice import rejections
+from ..schemas.ledger import Account
+from ..schemas.settings import GateSettings
+from ..schemas.table import Table
+
+LEAK_CHECK = "no known identifier is left"
+
+
+def _as(table: str, check: str, detail: str = "") -> dict[str, Any]:
+    return {"table": table, "check": check, "detail": detail}
+
+
+def found_column(column: str) -> str:
+    """The column, added for the gate, that says whether a reference resolves."""
+    return f"{column}_found"
+
+
+def table_suite(table: Table, rows: int | None) -> Iterator[Expectation]:
+    """For a published table. `rows` is what the ledger says that it must hold."""
+    name = table.name
+    yield gxe.ExpectTableRowCountToBeBetween(
+        min_value=rows or 0, max_value=rows, meta=_as(name, "every row is accounted for", f"expected {rows}")
+    )
+    if len(table.key) == 1:
+        yield gxe.ExpectColumnValuesToBeUnique(column=table.key[0], meta=_as(name, "the key is unique"))
+    elif table.key:
+        yield gxe.ExpectCompoundColumnsToBeUnique(column_list=list(table.key), meta=_as(name, "the key is unique"))
+    for column in table.columns:
+        if column.required:
+            yield gxe.ExpectColumnValuesToNotBeNull(column=column.name, meta=_as(name, f"{column.name} is set"))
+        if column.values and column.type == "string":
+            yield gxe.ExpectColumnValuesToBeInSet(
+                column=column.name, value_set=list(column.values), meta=_as(name, f"{column.name} is a known value")
+            )
+        if column.low is not None or column.high is not None:
+            yield gxe.ExpectColumnValuesToBeBetween(
+                column=column.name,
+                min_value=column.low,
+                max_value=column.high,
+                meta=_as(name, f"{column.name} is in range"),
+            )
+        if column.references not in (None, name):
+            yield gxe.ExpectColumnValuesToNotBeNull(
+                column=found_column(column.name), meta=_as(name, f"{column.name} is in {column.references}")
+            )
+
+
+def schema_suite(table: Table) -> Iterator[Expectation]:
+    """For a frame whose column names are the written table's `name: type`."""
+    columns = [f"{column.name}: {column.type}" for column in table.columns]
+    yield gxe.ExpectTableColumnsToMatchOrderedList(
+        column_list=columns, meta=_as(table.name, "the schema is as declared")
+    )
+
+
+class CountSuite:
+    """Limits on a run's counts, which are checked as a frame of one row."""
+
+    def __init__(self, gates: GateSettings) -> None:
+        self.counts: dict[str, int] = {}
+        self.expectations: list[Expectation] = []
+        self._gates = gates
+
+    def at_most(self, table: str, check: str, count: int, of: int, setting: str, cause: str = "") -> None:
+        """A few rows are tolerated whatever their share, unless they are most of the table."""
+        share: float = getattr(self._gates, setting)
+        allowed = max(int(share * of), min(self._gates.tolerated_rows, of // 2))
+        detail = f"{count:,} of {of:,} rows; `gates.{setting}` allows {allowed:,}. {cause}".strip()
+        column = f"{table}: {check}"
+        self.counts[column] = count
+        meta = _as(table, check, detail)
+        self.expectations.append(gxe.ExpectColumnMaxToBeBetween(column=column, max_value=allowed, meta=meta))
+
+
+def input_suite(accounts: Mapping[str, Account], before: Mapping[str, int], gates: GateSettings) -> CountSuite:
+    """`before` holds the rows of each input table that the current version published."""
+    suite = CountSuite(gates)
+    for name, account in accounts.items():
+        standing = account.published + account.rejected
+        causes = "; ".join(rejections(account)[:3])
+        suite.at_most(name, "few rows are rejected", account.rejected, standing, "max_reject_rate", causes)
+        if account.watched or account.leaks:
+            suite.at_most(name, LEAK_CHECK, account.leaks, max(account.watched, account.leaks), "max_leak_rate")
+        for parent, count in account.unlinked.items():
+            cause = "Check that both tables spell the id alike: 007 is not 7."
+            suite.at_most(name, f"rows name known {parent}", count, account.published, "max_unlinked_rate", cause)
+    for name, rows in before.items():
+        lost = max(0, rows - accounts.get(name, Account()).published)
+        cause = "The source must be the whole warehouse, not one night's changes."
+        suite.at_most(name, "volume has not collapsed", lost, rows, "max_volume_loss", cause)
+    return suite

@@ -1,0 +1,33 @@
+"""`check`: the source through intake and the input gate, with nothing read closely and nothing written."""
+
+import secrets
+from collections.abc import Mapping
+
+from pyspark.sql import SparkSession
+
+from ..expectations.gate import Gate
+from ..expectations.suites import input_suite
+from ..schemas.errors import InputError
+from ..schemas.ledger import Account
+from ..schemas.settings import Settings
+from ..udfs.keys import Key
+from .intake import Records
+from .ledger import accounts, require_rows
+from .site import ich_rules, text_options
+
+
+def check_source(spark: SparkSession, settings: Settings) -> dict[str, Account]:
+    text_options(settings)
+    ich_rules(settings)
+    records = Records(spark, settings, Key(secrets.token_bytes(32)))
+    try:
+        return accounts({name: records.resolved(name) for name in records.warehouse.tables})
+    finally:
+        records.release()
+
+
+def require_usable(found: Mapping[str, Account], settings: Settings) -> None:
+    require_rows(found)
+    gate = Gate()
+    gate.check_counts(input_suite(found, {}, settings.gates))
+    gate.stop_on_failure(InputError, "A run would fail its gate.")

@@ -1,0 +1,32 @@
+"""The command line. A command imports what it needs when it runs, so that `--help` and `annotate` start at once."""
+
+import os
+import sys
+
+import typer
+
+from ...schemas.errors import NightroundsError
+from ..failures import explained
+from . import records, warehouse
+
+app = typer.Typer(
+    help="De-identified Parquet features and clinical scores from Chinese and English hospital records.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # Its tracebacks print local variables, notes and the key among them.
+    rich_markup_mode=None,
+)
+for command in (warehouse.demo, warehouse.init, warehouse.check, warehouse.run, records.annotate, warehouse.identify):
+    app.command()(command)
+app.add_typer(records.assess, name="assess")
+
+
+def main() -> None:
+    try:
+        app(prog_name="nightrounds")
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        failure: NightroundsError = explained(error)
+        print(f"Error: {failure}", file=sys.stderr)
+        sys.exit(failure.exit_code)

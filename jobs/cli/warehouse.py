@@ -1,0 +1,99 @@
+"""The commands that work on a warehouse."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .flags import Config, Encoding, Layout, Master, Out, Source
+
+
+def demo(
+    out: Annotated[Path, Option(metavar="DIR", help="Where to put it.")] = Path("demo"), master: Master = None
+) -> None:
+    """Make a synthetic warehouse and run every stage on it."""
+    from ..demo.settings import demo_settings
+    from . import console
+
+    with console.step("demo warehouse"):
+        settings = demo_settings(out)
+    console.run(settings, master)
+    console.say(f"Every record is fictional. The source is in {settings.source}.")
+
+
+def init(folder: Annotated[Path, Argument(help="Where to put them.")] = Path()) -> None:
+    """Write a commented settings file and a new key."""
+    from ..init import write_settings_and_key
+
+    settings, key = write_settings_and_key(folder)
+    print(f"Wrote {settings} and {key}. Keep the key secret, and keep a copy: pseudonyms depend on it.")
+    print(f"Next: nightrounds check --config {settings} --source DIR")
+
+
+def check(
+    source: Source = None,
+    config: Config = None,
+    layout: Layout = None,
+    encoding: Encoding = None,
+    master: Master = None,
+) -> None:
+    """Read a source through its mapping and say what a run would reject. Needs no key and writes nothing."""
+    from ...schemas.settings import load_settings
+    from ..check import check_source, require_usable
+    from . import console
+
+    settings = load_settings(config, source=source, layout=layout, encoding=encoding)
+    with console.spark(master) as spark, console.step("reading the source"):
+        accounts = check_source(spark, settings)
+    console.show_check(accounts)
+    require_usable(accounts, settings)
+    console.say("The source can be run.")
+
+
+def run(
+    source: Source = None,
+    out: Out = None,
+    config: Config = None,
+    layout: Layout = None,
+    encoding: Encoding = None,
+    stage: Annotated[str | None, Option(metavar="NAME", help="Only notes, labs, score or publish.")] = None,
+    run_id: Annotated[str | None, Option(metavar="ID", help="Names the run. Needed with --stage.")] = None,
+    master: Master = None,
+) -> None:
+    """De-identify and read a warehouse, score it, and publish what passes the gates."""
+    from ...schemas.settings import load_settings
+    from . import console
+
+    console.run(load_settings(config, source=source, out=out, layout=layout, encoding=encoding), master, stage, run_id)
+
+
+def identify(
+    keys: Annotated[list[str] | None, Argument(metavar="[KEY]...", help="Pseudonyms, from any table.")] = None,
+    worklist: Annotated[Path | None, Option(metavar="FILE", help="Write the scores with real ids and dates.")] = None,
+    source: Source = None,
+    out: Out = None,
+    config: Config = None,
+    layout: Layout = None,
+    encoding: Encoding = None,
+    master: Master = None,
+) -> None:
+    """For whoever holds the key and the source: trace pseudonyms to source ids, or write a worklist."""
+    import json
+
+    from ...schemas.errors import InputError, SettingsError
+    from ...schemas.settings import load_settings
+    from ..identify import Identifier
+    from . import console
+
+    if not keys and not worklist:
+        raise SettingsError("Give pseudonyms to trace, or --worklist FILE.")
+    settings = load_settings(config, source=source, out=out, layout=layout, encoding=encoding)
+    with console.spark(master) as spark:
+        identifier = Identifier(spark, settings)
+        if worklist:
+            console.say(f"Wrote {identifier.write_worklist(worklist):,} rows to {worklist}. It identifies patients.")
+        found = identifier.trace(keys) if keys else []
+    for row in found:
+        print(json.dumps(row, ensure_ascii=False))
+    if missing := sorted({key.lower() for key in keys or ()} - {row["key"] for row in found}):
+        raise InputError(f"Nothing in the source has, under this key, the pseudonym {', '.join(missing)}.")

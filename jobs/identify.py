@@ -1,0 +1,90 @@
+"""`identify`: pseudonyms back to source ids. No crosswalk is stored, so they are recomputed from the source."""
+
+import csv
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from ..schemas.errors import SettingsError
+from ..schemas.inputs import ID_KINDS, INPUTS
+from ..schemas.outputs import SCORES_ICH
+from ..schemas.settings import Settings
+from ..udfs.files.records import MALFORMED
+from ..udfs.intake.rows import key_column
+from ..udfs.keys import load_key
+from .frames import read_parquet, union
+from .init import create_private
+from .intake import Records
+from .storage.output import Output
+from .storage.store import store_for
+
+_PLAN_ORDER = ("I", "undecidable", "IIA", "IIB")
+
+
+class Identifier:
+    def __init__(self, spark: SparkSession, settings: Settings) -> None:
+        self._spark = spark
+        self._settings = settings
+        key = load_key(settings.key_file)
+        self._manifest = settings.out and Output(store_for(spark, settings.out), settings.out).manifest(key)
+        self._records = Records(spark, settings.model_copy(update={"keep_real_dates": False}), key)
+
+    def trace(self, keys: Sequence[str]) -> list[dict[str, str]]:
+        """Each pseudonym's kind and source id. A row with no id of its own is shown by those that it has."""
+        if not all(re.fullmatch(r"[0-9a-fA-F]{32}", key) for key in keys):
+            raise SettingsError("A pseudonym is 32 hexadecimal digits.")
+        found = self._crosswalk().where(F.col("key").isin(*(key.lower() for key in keys)))
+        return [row.asDict() for row in found.select("key", "kind", "id").distinct().sort("key", "id").collect()]
+
+    def write_worklist(self, path: Path) -> int:
+        """The published scores as a CSV for a ward: open encounters first, then by urgency."""
+        out = self._settings.location("out")
+        if not self._manifest:
+            raise SettingsError(f"Nothing has been published in {out}.")
+        if path.resolve().is_relative_to(out):
+            raise SettingsError("A worklist identifies patients, so it must be written outside the output folder.")
+        if path.exists():
+            raise SettingsError(f"{path} exists. Move it, or choose another name.")
+        place = f"{out}/{self._manifest['path']}/{self._manifest['tables'][SCORES_ICH.name]['path']}"
+        scores = self._with_ids(read_parquet(self._spark, SCORES_ICH.arrow, place), self._manifest["real_dates"])
+        rank = F.array_position(F.lit(list(_PLAN_ORDER)), F.col("plan"))
+        rows = scores.sort(F.col("is_open").eqNullSafe(False), rank, F.desc("urgency_score"), "patient_id").collect()
+        with create_private(path, encoding="utf-8-sig") as file:
+            csv.writer(file).writerows([scores.columns, *([_cell(value) for value in row] for row in rows)])
+        return len(rows)
+
+    def _with_ids(self, scores: DataFrame, real_dates: bool) -> DataFrame:
+        crosswalk = self._crosswalk()
+        for kind in ("patient", "encounter"):
+            ids = crosswalk.where(F.col("kind") == kind).groupBy(F.col("key").alias(f"{kind}_key"))
+            ids = ids.agg(F.min("id").alias(f"{kind}_id"), F.min("shift_days").alias(f"{kind}_shift"))
+            scores = scores.join(ids, f"{kind}_key", "left")
+        if not real_dates:
+            scores = scores.withColumn("as_of", F.col("as_of") - F.make_dt_interval("patient_shift"))
+        return scores.select("patient_id", "encounter_id", *(name for name in SCORES_ICH.names if name != "evidence"))
+
+    def _crosswalk(self) -> DataFrame:
+        return union(map(self._pairs, self._records.warehouse.tables))
+
+    def _pairs(self, name: str) -> DataFrame:
+        table = INPUTS[name]
+        ids = [column for column in table.names if column in ID_KINDS]
+        described = F.concat_ws(", ", *(F.concat(F.lit(f"{column} "), column) for column in ids))
+        own = (F.col("key"), table.kind, F.coalesce(*table.key, MALFORMED, described))
+        named = [
+            (F.col(key_column(column)), ID_KINDS[column], F.col(column)) for column in ids if column not in table.key
+        ]
+        pairs = [
+            F.struct(key.alias("key"), F.lit(kind).alias("kind"), id_.alias("id")) for key, kind, id_ in (own, *named)
+        ]
+        return self._records.typed(name).select(F.inline(F.array(*pairs)), "shift_days")
+
+
+def _cell(value: Any) -> Any:
+    """A spreadsheet would run a cell that starts like a formula."""
+    text = "; ".join(value) if isinstance(value, list) else value
+    return f"'{text}" if isinstance(text, str) and text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

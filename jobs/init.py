@@ -1,0 +1,33 @@
+"""`init`: a commented settings file and a new key."""
+
+import os
+import secrets
+from importlib import resources
+from pathlib import Path
+from typing import TextIO
+
+from ..schemas.errors import SettingsError
+
+SETTINGS_FILE = "nightrounds.toml"
+KEY_FILE = "nightrounds.key"
+
+
+def create_private(path: Path, encoding: str = "utf-8") -> TextIO:
+    """A new file that only its owner can read, from its first byte on."""
+    return os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding=encoding, newline="")
+
+
+def write_key(path: Path) -> None:
+    with create_private(path) as file:
+        file.write(secrets.token_hex(32))
+
+
+def write_settings_and_key(folder: Path) -> tuple[Path, Path]:
+    settings, key = folder / SETTINGS_FILE, folder / KEY_FILE
+    for path in (settings, key):
+        if path.exists():
+            raise SettingsError(f"{path} exists, and `init` overwrites nothing. Give another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    write_key(key)
+    settings.write_bytes(resources.files(__package__).joinpath("settings_template.toml").read_bytes())
+    return settings, key

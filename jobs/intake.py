@@ -1,0 +1,111 @@
+"""From a source's rows to one standing version of each record, with what is known of its patient."""
+
+from functools import cached_property
+
+from pyspark.sql import Column, DataFrame, SparkSession, Window
+from pyspark.sql import functions as F
+
+from ..schemas.inputs import INPUTS, InputTable
+from ..schemas.settings import Settings
+from ..schemas.staged import DELETED, PUBLISHED, REJECTED, SUPERSEDED
+from ..schemas.table import TIME
+from ..schemas.vocabulary import OLDEST_AGE
+from ..udfs.intake.known import IDENTIFIERS
+from ..udfs.intake.rows import Intake
+from ..udfs.intake.times import Clock
+from ..udfs.keys import Key
+from .frames import map_batches
+from .sources.warehouse import Warehouse
+
+_AGED_AT = {"notes": "written_at", "encounters": "admitted_at"}
+
+
+class Records:
+    """Its frames hold source ids and known identifiers, so they are never written as they are."""
+
+    def __init__(self, spark: SparkSession, settings: Settings, key: Key) -> None:
+        self.warehouse = Warehouse(spark, settings)
+        self._settings = settings
+        self._key = key
+
+    def typed(self, name: str) -> DataFrame:
+        """Every row of a table, typed and pseudonymised, with its fault if it has one."""
+        settings = self._settings
+        intake = Intake(
+            INPUTS[name], self._key, Clock(settings.timezone, settings.date_order), settings.keep_real_dates
+        )
+        return map_batches(self.warehouse.tables[name], lambda batch: [intake(batch)], intake.schema)
+
+    def resolved(self, name: str) -> DataFrame:
+        """`typed`, with each row's status."""
+        return self._patients if name == "patients" else _with_status(self.typed(name), INPUTS[name])
+
+    def shifted(self, name: str) -> DataFrame:
+        """`resolved`, with the patient's known identifiers, age and sex, and with its dates moved."""
+        table, rows = INPUTS[name], self.resolved(name)
+        if "patient_key" not in rows.columns:
+            return rows
+        rows = self._with_patient(rows)
+        changes = {c.name: F.col(c.name) + F.make_dt_interval("shift_days") for c in table.columns if c.type == TIME}
+        if name in _AGED_AT:
+            changes["age"] = F.coalesce("age", _age(F.col("birth_date"), F.col(_AGED_AT[name])))
+        if "sex" in table.names:
+            changes["sex"] = F.coalesce("sex", "patient_sex")
+        return rows.withColumns(changes)
+
+    def release(self) -> None:
+        if "_patients" in vars(self):
+            self._patients.unpersist()
+
+    @cached_property
+    def _patients(self) -> DataFrame:
+        return _with_status(self.typed("patients"), INPUTS["patients"]).persist()
+
+    def _with_patient(self, rows: DataFrame) -> DataFrame:
+        if "patients" not in self.warehouse.tables:
+            unknown = {"known": "string", "birth_date": "timestamp_ntz", "patient_sex": "string"}
+            return rows.withColumns({name: F.lit(None).cast(kind) for name, kind in unknown.items()})
+        standing = F.col("status") == PUBLISHED
+        people = self._patients.groupBy(F.col("key").alias("patient_key")).agg(
+            # From every version, and from rejected rows too: a bad birth date must not let the name through.
+            F.concat_ws("\n", F.sort_array(F.collect_set(IDENTIFIERS))).alias("known"),
+            F.max(F.when(standing, F.col("birth_date"))).alias("birth_date"),
+            F.max(F.when(standing, F.col("sex"))).alias("patient_sex"),
+        )
+        return rows.join(people, "patient_key", "left")
+
+
+def _age(born: Column, at: Column) -> Column:
+    years = F.floor(F.months_between(at.cast("date"), born.cast("date")) / 12)
+    return F.when(years >= 0, F.least(years, F.lit(OLDEST_AGE))).cast("int")
+
+
+def _with_status(rows: DataFrame, table: InputTable) -> DataFrame:
+    """Of the rows with one key the latest stands. Equally late rows that differ are all rejected, never picked from."""
+    deleted = F.coalesce("deleted", F.lit(False)) if "deleted" in table.names else F.lit(False)
+    bad = F.col("reason").isNotNull() & ~deleted
+    saved = F.coalesce("updated_at", *([table.dated_by] if table.dated_by else []))
+    undated_deletion = deleted & F.col("updated_at").isNull()
+    order = [undated_deletion, saved, deleted, ~bad]
+    versions = Window.partitionBy("key").orderBy(*(column.desc_nulls_last() for column in order))
+    content = F.xxhash64(*(F.struct(F.isnull(name), name) for name in table.names))
+    ranked = rows.withColumn("content", content).withColumns(
+        {
+            "place": F.row_number().over(versions),
+            "latest": F.rank().over(versions) == 1,
+            "outdated": F.coalesce(F.first(saved).over(versions) > saved, F.lit(False)),
+            "differs": F.min("content").over(versions) != F.max("content").over(versions),
+        }
+    )
+    conflict = F.col("latest") & F.col("differs") & ~deleted
+    status = (
+        F.when(F.col("outdated"), SUPERSEDED)
+        .when(bad | conflict, REJECTED)
+        .when(F.col("place") > 1, SUPERSEDED)
+        .when(deleted, DELETED)
+        .otherwise(PUBLISHED)
+    )
+    filled = sum((F.col(name).isNotNull().cast("int") * 2**bit for bit, name in enumerate(table.names)), F.lit(0))
+    reason = F.when(status == REJECTED, F.coalesce("reason", F.lit("conflicting_duplicate")))
+    result = ranked.withColumns({"status": status, "reason": reason, "filled": filled})
+    return result.select(*rows.columns, "status", "filled")

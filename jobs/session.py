@@ -1,0 +1,95 @@
+"""Starting Spark, and the settings that our jobs need in any session."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import resources
+from pathlib import Path
+
+from pyspark import SparkConf
+from pyspark.sql import SparkSession
+
+from ..schemas.errors import SettingsError
+
+JAVA_RELEASES = range(17, 22)
+
+_NEEDED = {
+    # A failed cast in a site's SQL would otherwise stop the run, and quote the cell in Spark's log.
+    "spark.sql.ansi.enabled": "false",
+    "spark.sql.caseSensitive": "false",
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.sources.partitionColumnTypeInference.enabled": "false",  # patient_id=007 is not 7.
+    "spark.sql.legacy.parquet.nanosAsLong": "true",  # pandas writes nanoseconds, which Spark has no type for.
+    "spark.sql.parquet.datetimeRebaseModeInRead": "CORRECTED",
+    "spark.sql.parquet.int96RebaseModeInRead": "CORRECTED",
+    "spark.sql.files.ignoreCorruptFiles": "false",
+    "spark.sql.files.ignoreMissingFiles": "false",
+    # A megabyte of notes is a second of work, so Spark's idea of a small partition is too large.
+    "spark.sql.adaptive.coalescePartitions.minPartitionSize": "128k",
+}
+_DEFAULTS = {
+    "spark.app.name": "nightrounds",
+    # Shuffles and spills hold notes as they came, and a killed run leaves them on disk.
+    "spark.io.encryption.enabled": "true",
+    "spark.ui.showConsoleProgress": "false",
+}
+
+
+@contextmanager
+def configured(spark: SparkSession) -> Iterator[None]:
+    """The session as our jobs need it. The caller's own settings come back afterwards."""
+    before = {name: spark.conf.get(name) for name in _NEEDED}
+    for name, value in _NEEDED.items():
+        spark.conf.set(name, value)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            spark.conf.set(name, value or "")
+
+
+def start(master: str | None = None, **extra: str) -> SparkSession:
+    """Joins spark-submit's JVM, keeping what it was told, or else starts one."""
+    if "PYSPARK_GATEWAY_PORT" in os.environ:
+        from pyspark import SparkContext
+
+        SparkContext._ensure_initialized()  # Only then does SparkConf show spark-submit's settings.
+        conf = SparkConf()
+        if master:
+            conf.setMaster(master)
+    else:
+        require_java()
+        conf = SparkConf().setAll(list(_own_jvm(master or "local[*]").items()))
+    if conf.get("spark.master", "").startswith("local"):
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+        conf.setIfMissing("spark.sql.shuffle.partitions", str(2 * (os.cpu_count() or 1)))
+    for name, value in (_DEFAULTS | extra).items():
+        conf.setIfMissing(name, value)
+    return SparkSession.builder.config(conf=conf).getOrCreate()
+
+
+def _own_jvm(master: str) -> dict[str, str]:
+    logging = Path(str(resources.files(__package__) / "log4j2.properties")).as_uri()
+    conf = {
+        "spark.master": master,
+        "spark.ui.enabled": "false",
+        "spark.driver.memory": os.environ.get("SPARK_DRIVER_MEMORY", "4g"),
+        "spark.driver.extraJavaOptions": f"-Dlog4j.configurationFile={logging} -XX:+UseParallelGC",
+    }
+    if master.startswith("local"):
+        os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    return conf
+
+
+def require_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which(Path(home, "bin", "java") if home else "java")
+    said = subprocess.run([java, "-version"], capture_output=True, text=True, check=False).stderr if java else ""
+    release = re.search(r'version "(\d+)', said)
+    if not release or int(release[1]) not in JAVA_RELEASES:
+        found = f"Java {release[1]}" if release else "none"
+        raise SettingsError(f"Spark needs Java 17 or 21, and found {found}: install one (OpenJDK), or set JAVA_HOME.")

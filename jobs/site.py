@@ -1,0 +1,58 @@
+"""The files that a site's settings name, read on the driver so that executors need not see them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..models.ich.rules import RuleTable, load_rules
+from ..schemas.errors import InputError, SettingsError
+from ..schemas.settings import Settings
+from ..schemas.vocabulary import MENTION_KINDS
+from ..udfs.files.delimited import delimited_rows, find_header
+from ..udfs.files.names import column_name, squeezed
+from ..udfs.files.streams import File, opened
+from ..udfs.text.options import SiteTerm, TextOptions
+
+
+def text_options(settings: Settings) -> TextOptions:
+    text, encoding = settings.text, settings.encoding
+    try:
+        return TextOptions(
+            mode=text.mode,
+            allow=(*text.allow, *_lines(text.allow_file, encoding)),
+            deny=(*text.deny, *_lines(text.deny_file, encoding)),
+            strip_age_sex=text.strip_age_sex,
+            terms=tuple(term for path in text.vocabularies for term in _terms(File(path, encoding))),
+            tagger=Path(text.tagger).read_bytes() if text.tagger else None,
+        )
+    except InputError as error:
+        raise SettingsError(f"In `text`: {error}") from None
+    except OSError as error:
+        raise SettingsError(f"Cannot read `text.tagger` {text.tagger}: {error.strerror}.") from None
+
+
+def ich_rules(settings: Settings) -> RuleTable:
+    return load_rules(Path(settings.ich.rules) if settings.ich.rules else None)
+
+
+def _lines(path: str | None, encoding: str) -> list[str]:
+    if path is None:
+        return []
+    with opened(File(path, encoding)) as lines:
+        return [line.strip() for line in lines if line.strip()]
+
+
+def _terms(file: File) -> Iterator[SiteTerm]:
+    header = find_header(file, SiteTerm._fields)
+    names = [squeezed(name) for name in header.names]
+    if missing := [name for name in ("term", "concept", "kind") if name not in names]:
+        raise InputError(f"{file.name} has no column {', '.join(missing)}. It needs term, concept and kind.")
+    for line, cells in delimited_rows(file, header):
+        if cells is None:
+            raise InputError(f"{file.name}, line {line} has more cells than the header. Quote a cell with a comma.")
+        row = {name: cell.strip() for name, cell in zip(names, cells, strict=True)}
+        kind = column_name(row["kind"])
+        if not (row["term"] and row["concept"] and kind in MENTION_KINDS):
+            raise InputError(
+                f"{file.name}, line {line} needs a term, a concept and a kind: {', '.join(MENTION_KINDS)}."
+            )
+        yield SiteTerm(row["term"], row["concept"], kind, row.get("code") or None)

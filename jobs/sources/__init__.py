@@ -1,0 +1,1 @@
+"""A warehouse in any layout, read as the native tables."""

@@ -1,0 +1,98 @@
+"""A source's own columns, mapped to a native table's and made text."""
+
+from collections.abc import Sequence
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql import types as T
+
+from ...schemas.errors import InputError, SettingsError
+from ...schemas.inputs import InputTable
+from ...schemas.settings import TableSource
+from ...udfs.files.names import squeezed
+from ...udfs.files.records import MALFORMED
+from ...udfs.intake.known import IDENTIFIERS
+from ..frames import named
+
+
+def check_mapping(table: InputTable, source: TableSource) -> None:
+    unknown = set(source.columns) - set(table.names)
+    if unknown and table.name != "patients":
+        raise SettingsError(
+            f"`tables.{table.name}.columns` maps {', '.join(sorted(unknown))}, but its columns are "
+            f"{', '.join(table.names)}. Write ours on the left and the source's on the right."
+        )
+    if (source.sections or source.note_type) and table.name != "notes":
+        raise SettingsError(f"`sections` and `note_type` are settings of notes, not of {table.name}.")
+
+
+def expected_columns(table: InputTable, source: TableSource) -> list[str]:
+    """The source's names for the columns that the table can use."""
+    return [*(dict(zip(table.names, table.names, strict=True)) | source.columns).values(), *source.sections]
+
+
+def require_columns(table: InputTable, source: TableSource, found: Sequence[str], place: str, asked: bool) -> None:
+    """`asked` also requires every column that the mapping names, so that a misspelt one is not taken for empty."""
+    present = {squeezed(name) for name in found}
+    needed = {source.columns.get(name, name) for name in table.required}
+    if source.sections:
+        needed.discard("text")
+    if table.name == "labs" and squeezed(source.columns.get("loinc", "loinc")) in present:
+        needed.discard("name")
+    if asked:
+        needed |= {*source.columns.values(), *source.sections}
+    if missing := sorted(name for name in needed if squeezed(name) not in present):
+        # The names that were found are not shown: in a file with no header they are a patient's cells.
+        raise InputError(
+            f"{place} has no column {', '.join(missing)}. Give it a header row, or map its names in "
+            f"`tables.{table.name}.columns`. If it is not in the encoding that was tried, set `encoding`."
+        )
+
+
+def as_native(frame: DataFrame, table: InputTable, source: TableSource) -> DataFrame:
+    """The table's declared columns as text, null where the source has none."""
+    types = {field.name: field.dataType for field in frame.schema}
+    by_name = {squeezed(name): name for name in reversed(frame.columns) if name != MALFORMED}
+
+    def cells(name: str) -> Column:
+        found = by_name.get(squeezed(name))
+        return _as_text(named(found), types[found]) if found else F.lit(None).cast("string")
+
+    columns = {name: cells(source.columns.get(name, name)) for name in table.names}
+    columns[MALFORMED] = named(MALFORMED) if MALFORMED in types else F.lit(None).cast("string")
+    if source.sections:
+        bodies = {name: cells(name) for name in source.sections}
+        parts = [F.when(body.rlike(r"\S"), F.concat(F.lit(_header(name)), body)) for name, body in bodies.items()]
+        columns["text"] = F.concat_ws("\n", columns["text"], *parts)
+    if source.note_type:
+        columns["note_type"] = F.coalesce(columns["note_type"], F.lit(source.note_type))
+    if table.name == "patients":
+        taken = {squeezed(name) for name in expected_columns(table, source)}
+        further = {name: name for key, name in by_name.items() if key not in taken}
+        further |= {ours: theirs for ours, theirs in source.columns.items() if ours not in table.names}
+        pairs = [cells(theirs).alias(ours) for ours, theirs in sorted(further.items())]
+        columns[IDENTIFIERS] = F.to_json(F.struct(*pairs)) if pairs else F.lit(None).cast("string")
+    return frame.select(*(column.alias(name) for name, column in columns.items()))
+
+
+def _header(column: str) -> str:
+    return f"{column.replace('_', ' ').upper()}: " if column.isascii() else f"{column}："
+
+
+def _as_text(column: Column, kind: T.DataType) -> Column:
+    if isinstance(kind, T.TimestampType):  # An instant: a plain cast would drop its offset.
+        return F.date_format(column, "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX")
+    if isinstance(kind, T.DoubleType | T.FloatType | T.DecimalType):
+        # pandas saves ids as floats as soon as one is missing, and 7.0 must still be patient 7.
+        exact = {"float": 2**24, "double": 2**53}.get(kind.typeName(), 2**63 - 1)
+        whole = (column == column.cast("long")) & (F.abs(column) <= exact)
+        return F.when(whole, column.cast("long").cast("string")).otherwise(
+            F.regexp_replace(column.cast("string"), r"E(?=\d)", "E+")
+        )
+    if isinstance(kind, T.ArrayType | T.MapType | T.StructType):
+        return F.to_json(column)
+    return column.cast("string")
+
+
+def text_columns(frame: DataFrame, names: Sequence[str]) -> DataFrame:
+    return frame.select(*(_as_text(named(name), frame.schema[name].dataType).alias(name) for name in names))

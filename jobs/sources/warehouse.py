@@ -1,0 +1,57 @@
+"""A source in any layout, as the native tables with every column still text."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from pyspark.sql import DataFrame, SparkSession
+
+from ...schemas.errors import InputError, SettingsError
+from ...schemas.inputs import INPUTS, MAIN_INPUTS, InputTable
+from ...schemas.settings import Settings, TableSource
+from ..frames import union
+from .fhir import Fhir
+from .files import Folder
+from .mapped import Mapped
+from .omop import Omop
+
+
+class Warehouse:
+    """A table named in the settings is read as they say, and any other as the layout says."""
+
+    def __init__(self, spark: SparkSession, settings: Settings) -> None:
+        if unknown := set(settings.tables) - set(INPUTS):
+            raise SettingsError(f"`tables.{min(unknown)}` is not one of the tables: {', '.join(INPUTS)}.")
+        self._settings = settings
+        self._folder = Folder(spark, settings.source if settings.tables else settings.location("source"))
+        self._mapped = Mapped(self._folder, settings.encoding)
+        self._layouts = {"omop": Omop(self._folder, self._mapped), "fhir": Fhir(self._folder)}
+
+    @cached_property
+    def tables(self) -> dict[str, DataFrame]:
+        """The tables that the source has. Only headers are read here, so a wrong mapping fails at once."""
+        found = {name: union(frames) for name, table in INPUTS.items() if (frames := list(self._frames(table)))}
+        if not any(name in found for name in MAIN_INPUTS):
+            raise InputError(
+                f"Found no {' or '.join(MAIN_INPUTS)} in {self._folder.root} under the {self._settings.layout} layout. "
+                "Name a file for its table (notes.csv), set --layout to omop or fhir, or map `tables` in the settings."
+            )
+        return found
+
+    def _frames(self, table: InputTable) -> Iterator[DataFrame]:
+        sources = self._settings.tables.get(table.name)
+        if sources is None and self._settings.layout in self._layouts:
+            if (frame := self._layouts[self._settings.layout].table(table)) is not None:
+                yield frame
+            return
+        for source in [TableSource()] if sources is None else sources:
+            if source.sql:
+                yield self._mapped.query(table, source, self._inputs)
+                continue
+            if sources and not source.path and not self._folder.named_for(table.name):
+                raise InputError(f"The source has no file named for {table.name}. Set `tables.{table.name}.path`.")
+            yield from self._mapped.table(table, source)
+
+    @cached_property
+    def _inputs(self) -> dict[str, DataFrame]:
+        inputs = self._settings.inputs.items()
+        return {name: self._mapped.input(self._folder.located(files.path or name), files) for name, files in inputs}

@@ -1,0 +1,39 @@
+"""The steps of the tables that give notes and labs their context. Each keeps only what a later stage needs."""
+
+from typing import Any
+
+import pyarrow as pa
+
+from ...models.cohort import icd_codes
+from ...models.ich.drugs import recognise_drug
+from ...schemas.staged import LEAK
+from ...schemas.table import TEXT, TEXTS
+from ...udfs.arrays import each_distinct
+from ...udfs.text.options import TextOptions
+from .patient import patients_of, scrubbed_labels
+
+TASKS = ("ich", "ae", "fuo")
+
+
+def read_encounters(batch: pa.RecordBatch, options: TextOptions) -> dict[str, Any]:
+    departments, patients = scrubbed_labels(batch["department"], options), patients_of(batch)
+    pairs = zip(departments.to_pylist(), patients, strict=True)
+    return {
+        "department": departments,
+        "is_open": batch["discharged_at"].is_null(),
+        "watched": [patient.watched for patient in patients],
+        "reason": [LEAK if name and patient.watch.hits(name) else None for name, patient in pairs],
+    }
+
+
+def read_diagnoses(batch: pa.RecordBatch) -> dict[str, Any]:
+    return {"codes": each_distinct(batch["code"], icd_codes, TEXTS)}
+
+
+def read_medications(batch: pa.RecordBatch) -> dict[str, Any]:
+    return {"drug": each_distinct(batch["name"], recognise_drug, TEXT)}
+
+
+def read_labels(batch: pa.RecordBatch) -> dict[str, Any]:
+    tasks = [str(task).lower() for task in batch["task"].to_pylist()]
+    return {"task": tasks, "reason": [None if task in TASKS else "bad_task" for task in tasks]}

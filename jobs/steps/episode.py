@@ -1,0 +1,62 @@
+"""A gathered row, from the score stage or from `assess`, as the Episode that a model reads."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from ...models.episode import Episode, EpisodeDrug, EpisodeLab, EpisodeNote
+from ...schemas.vocabulary import CODE_SYSTEMS
+from ...udfs.text.spans import Mention, Span
+
+Row = Mapping[str, Any]
+
+# The order of notes that bear the same time, as all of one day's do where only dates are kept.
+_USUAL_ORDER = {"emergency": -2, "admission": -1, "progress": 1, "nursing": 1}
+
+
+def episode_of(row: Row) -> Episode:
+    notes, labs, drugs = (sorted(row.get(name) or (), key=_chronological) for name in ("notes", "labs", "drugs"))
+    age, sex = (_first_stated(name, [row, *notes]) for name in ("age", "sex"))
+    return Episode(
+        notes=list(map(_note, notes)),
+        labs=list(map(lab_of, labs)),
+        drugs=[EpisodeDrug(drug["drug"], drug["at"], drug["stopped_at"]) for drug in drugs],
+        age=age,
+        sex=sex,
+        admitted_at=row.get("admitted_at"),
+    )
+
+
+def as_of(episode: Episode) -> datetime | None:
+    times = [*(note.written_at for note in episode.notes), *(lab.at for lab in episode.labs)]
+    return max(filter(None, times), default=None)
+
+
+def _is_quantity(lab: Row) -> bool:
+    """A number in an unknown unit is no evidence, and neither is a titre or the foot of a range."""
+    return lab["unit_status"] == "canonical" and lab["value_status"] == "number"
+
+
+def _chronological(row: Row) -> tuple[datetime, int, str]:
+    return row["at"] or datetime.min, _USUAL_ORDER.get(row.get("note_type") or "", 0), row["key"]
+
+
+def _first_stated(name: str, rows: list[Row]) -> Any:
+    return next((row[name] for row in rows if row.get(name) is not None), None)
+
+
+def _note(note: Row) -> EpisodeNote:
+    sections = [Span(**section) for section in note["sections"]]
+    return EpisodeNote(
+        note["key"], note["text"], note["note_type"], note["at"], sections, list(map(_mention, note["mentions"]))
+    )
+
+
+def _mention(row: Row) -> Mention:
+    codes = {system: row[system] for system in CODE_SYSTEMS if row[system]}
+    return Mention(row["start"], row["end"], row["kind"], row["concept"], codes, row["assertion"], row["cue"])
+
+
+def lab_of(lab: Row) -> EpisodeLab:
+    value = lab["value"] if _is_quantity(lab) else None
+    return EpisodeLab(lab["key"], lab["analyte"], lab["specimen"], value, lab["comparator"], lab["result"], lab["at"])

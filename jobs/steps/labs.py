@@ -1,0 +1,68 @@
+"""The labs step: normalisation, with whatever it could not read passed through scrubbed and checked."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...expectations.leaks import MIN_CHARACTERS
+from ...schemas.staged import LEAK
+from ...schemas.table import TEXT
+from ...udfs.keys import Key
+from ...udfs.labs.normalise import normalise_labs
+from ...udfs.text.annotator import load_annotator
+from ...udfs.text.options import TextOptions
+from ...udfs.text.spans import Note
+from .patient import Patient, patients_of, scrubbed_labels
+
+_UNREAD = pa.array(["text", "ambiguous", "implausible"])
+
+
+def _only(values: pa.Array, condition: pa.Array) -> pa.Array:
+    return pc.if_else(condition, values, pa.scalar(None, TEXT))
+
+
+@dataclass(frozen=True)
+class ReadLabs:
+    key: Key
+    options: TextOptions
+
+    def __call__(self, batch: pa.RecordBatch) -> dict[str, Any]:
+        result, patients = normalise_labs(batch), patients_of(batch)
+        unnamed = pc.equal(result["specimen"].fill_null("other"), pa.scalar("other"))
+        labels = {
+            "source_name": scrubbed_labels(_only(batch["name"], result["analyte"].is_null()), self.options),
+            "source_unit": scrubbed_labels(_only(batch["unit"], result["unit"].is_null()), self.options),
+            "source_specimen": scrubbed_labels(_only(batch["specimen"], unnamed), self.options),
+        }
+        texts = self._texts(batch, _only(batch["value"], pc.is_in(result["value_status"], _UNREAD)), patients)
+        # A phone number typed as a result would be published as a number.
+        long = pc.greater_equal(pc.utf8_length(batch["value"]), pa.scalar(MIN_CHARACTERS))
+        numbers = _only(batch["value"], pc.and_(result["value"].is_valid(), long))
+        parts = [part.fill_null("") for part in (*labels.values(), texts, numbers)]
+        leaving = pc.utf8_trim(pc.binary_join_element_wise(*parts, pa.scalar("|")), characters="|").to_pylist()
+        return {
+            **dict(zip(result.schema.names, result.columns, strict=True)),
+            **labels,
+            "loinc": _only(batch["loinc"], pc.match_substring_regex(batch["loinc"], r"^\d{1,6}-\d$")),
+            "text": texts,
+            "watched": [patient.watched for patient in patients],
+            "reason": [
+                LEAK if text and who.watch.hits(text) else None for text, who in zip(leaving, patients, strict=True)
+            ],
+        }
+
+    def _texts(self, batch: pa.RecordBatch, values: pa.Array, patients: list[Patient]) -> pa.Array:
+        texts: list[Any] = values.to_pylist()
+        places = [place for place, text in enumerate(texts) if text]
+        if not places:
+            return values
+        owners = batch.select(["patient_id", "shift_days"]).take(places).to_pylist()
+        notes = [
+            Note(texts[place], patients[place].known, self.key.seed(owner["patient_id"]), owner["shift_days"])
+            for place, owner in zip(places, owners, strict=True)
+        ]
+        for place, found in zip(places, load_annotator(self.options).annotate(notes), strict=True):
+            texts[place] = found.text
+        return pa.array(texts, TEXT)

@@ -1,0 +1,181 @@
+"""The few file operations that the driver needs, on a local disk or on any Hadoop file system."""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, Protocol
+
+
+class Store(Protocol):
+    """Paths are absolute, and are URIs unless `local`."""
+
+    local: bool
+
+    def exists(self, path: str) -> bool: ...
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def names(self, folder: str) -> list[str]:
+        """What a folder holds, sorted. Nothing when there is no such folder."""
+        ...
+
+    def read(self, path: str, limit: int = 2**30) -> bytes: ...
+
+    def write(self, path: str, content: bytes) -> None:
+        """Replaces a file in one step: a reader never sees half of it."""
+        ...
+
+    def make_folder(self, path: str, private: bool = False) -> None: ...
+
+    def move(self, source: str, target: str) -> None:
+        """`target` must not exist."""
+        ...
+
+    def remove(self, path: str) -> None: ...
+
+    def lock(self, path: str) -> AbstractContextManager[Any]:
+        """Waits for other writers, where the file system can tell of them."""
+        ...
+
+
+class LocalStore:
+    local = True
+
+    def exists(self, path: str) -> bool:
+        return Path(path).exists()
+
+    def is_folder(self, path: str) -> bool:
+        return Path(path).is_dir()
+
+    def names(self, folder: str) -> list[str]:
+        return sorted(child.name for child in Path(folder).iterdir()) if self.is_folder(folder) else []
+
+    def read(self, path: str, limit: int = 2**30) -> bytes:
+        with Path(path).open("rb") as file:
+            return file.read(min(limit, Path(path).stat().st_size))
+
+    def write(self, path: str, content: bytes) -> None:
+        draft = _draft(path)
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def link(self, path: str, target: str) -> None:
+        """Points a symbolic link elsewhere in one step."""
+        draft = _draft(path)
+        draft.unlink(missing_ok=True)
+        draft.symlink_to(target, target_is_directory=True)
+        draft.replace(path)
+
+    def make_folder(self, path: str, private: bool = False) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        if private:
+            Path(path).chmod(0o700)
+
+    def move(self, source: str, target: str) -> None:
+        Path(target).parent.mkdir(parents=True, exist_ok=True)
+        Path(source).rename(target)
+
+    def remove(self, path: str) -> None:
+        if self.is_folder(path):
+            shutil.rmtree(path)
+        else:
+            Path(path).unlink(missing_ok=True)
+
+    @contextmanager
+    def lock(self, path: str) -> Iterator[None]:
+        """The system lets go of it when its holder dies, so a killed run blocks nobody."""
+        with Path(path).open("a") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+
+    def is_locked(self, path: str) -> bool:
+        with Path(path).open() as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+        return False
+
+
+def _draft(path: str) -> Path:
+    return Path(path).with_name(f".{Path(path).name}.{os.getpid()}")
+
+
+class HadoopStore:
+    local = False
+
+    def __init__(self, spark: Any, uri: str) -> None:
+        self._hadoop = spark._jvm.org.apache.hadoop
+        self._path = self._hadoop.fs.Path
+        self._files = self._path(uri).getFileSystem(spark._jsparkSession.sessionState().newHadoopConf())
+
+    def exists(self, path: str) -> bool:
+        return self._files.exists(self._path(path))
+
+    def is_folder(self, path: str) -> bool:
+        return self._files.isDirectory(self._path(path))
+
+    def names(self, folder: str) -> list[str]:
+        statuses = self._files.listStatus(self._path(folder)) if self.is_folder(folder) else []
+        return sorted(status.getPath().getName() for status in statuses)
+
+    def read(self, path: str, limit: int = 2**30) -> bytes:
+        stream = self._files.open(self._path(path))
+        try:
+            return bytes(stream.readNBytes(limit))
+        finally:
+            stream.close()
+
+    def write(self, path: str, content: bytes) -> None:
+        draft = self._path(f"{path}.draft")
+        stream = self._files.create(draft, True)
+        try:
+            stream.write(bytearray(content))
+        finally:
+            stream.close()
+        # Most file systems refuse to rename onto a file. In the moment between, the draft is the whole new file.
+        if not self._files.rename(draft, self._path(path)):
+            self.remove(path)
+            self.move(f"{path}.draft", path)
+
+    def make_folder(self, path: str, private: bool = False) -> None:
+        self._files.mkdirs(self._path(path))
+        if private:
+            self._files.setPermission(self._path(path), self._hadoop.fs.permission.FsPermission("700"))
+
+    def move(self, source: str, target: str) -> None:
+        self._files.mkdirs(self._path(target).getParent())
+        # A rename onto a folder that exists would nest the source inside it and report success.
+        if self.exists(target) or not self._files.rename(self._path(source), self._path(target)):
+            raise OSError(f"Cannot move {source} to {target}.")
+
+    def remove(self, path: str) -> None:
+        if not self._files.delete(self._path(path), True) and self.exists(path):
+            raise OSError(f"Cannot remove {path}.")
+
+    def lock(self, path: str) -> AbstractContextManager[Any]:
+        return nullcontext()
+
+
+def store_for(spark: Any, location: str) -> Store:
+    return HadoopStore(spark, location) if "://" in location else LocalStore()
+
+
+def spark_path(path: str) -> str:
+    """A path as Spark must be given it: a cluster's default file system need not be the local one."""
+    return path if "://" in path else f"file://{path}"
+
+
+def literal_path(path: str) -> str:
+    """As `spark_path`, for reading, where Spark takes brackets and stars for a pattern."""
+    return "".join(f"\\{character}" if character in "[]{}*?\\" else character for character in spark_path(path))

@@ -1,0 +1,43 @@
+"""What every clinical model gives, so that the score stage and `assess` treat them alike."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+from .episode import Episode
+
+
+class Evidence(NamedTuple):
+    """Where a fact was read: a span of a note's text, or a lab result."""
+
+    fact: str
+    note_key: str | None = None
+    lab_key: str | None = None
+    start: int | None = None
+    end: int | None = None
+
+
+class Assessment(NamedTuple):
+    """`facts` is a row of the task's features table and `decision` of its scores table. Both are ready for JSON."""
+
+    facts: dict[str, Any]
+    decision: dict[str, Any]
+    evidence: list[Evidence]
+
+
+class Scorer(Protocol):
+    """It reaches executors inside a closure, so it holds contents and no paths."""
+
+    @property
+    def version(self) -> str: ...
+
+    def score(self, episodes: Sequence[Episode]) -> list[Assessment]:
+        """An episode's result does not depend on those that are scored with it."""
+        ...
+
+
+class Case(NamedTuple):
+    """A labelled episode. Cases of one `patient` stay on one side of every split."""
+
+    patient: str
+    label: str
+    episode: Episode

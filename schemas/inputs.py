@@ -1,0 +1,144 @@
+"""The native layout: the tables that every source is read as."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .table import FLAG, INTEGER, TEXT, TIME, Column, Table
+from .vocabulary import OLDEST_AGE, SEXES
+
+# The id columns, and the kind under which each is pseudonymised.
+ID_KINDS = {"patient_id": "patient", "encounter_id": "encounter", "note_id": "note", "lab_id": "lab"}
+
+
+@dataclass(frozen=True)
+class InputTable(Table):
+    """Rows with one `key` are versions of one record. A row without it is known by its `likeness` columns.
+
+    The version with the latest `updated_at` wins. Where that is empty, the `dated_by` column stands in.
+    """
+
+    kind: str = ""
+    likeness: Sequence[str] = ()
+    dated_by: str | None = None
+
+
+_PATIENT = Column("patient_id", TEXT, "The patient.", required=True, references="patients")
+_ENCOUNTER = Column("encounter_id", TEXT, "The encounter.", references="encounters")
+_OWN_ENCOUNTER = Column("encounter_id", TEXT, "The encounter.", required=True, references="encounters")
+_AGE = Column("age", INTEGER, "Age at the time: `45`, `45岁`, `8 months`.", low=0, high=OLDEST_AGE)
+_SEX = Column("sex", TEXT, "`F`, `female`, `女`, `M`, `male`, `男` or `other`. Anything else is unknown.", values=SEXES)
+_UPDATED = Column("updated_at", TIME, "When this version of the row was saved.")
+_DELETED = Column("deleted", FLAG, "True takes the record out of the output.")
+
+PATIENTS = InputTable(
+    "patients",
+    "One row a patient. Further columns, such as `name`, `phone`, `address` and `national_id`, are known identifiers.",
+    [
+        Column("patient_id", TEXT, "The patient.", required=True),
+        Column("birth_date", TIME, "Gives ages, and is never published. A year alone is enough."),
+        _SEX,
+        _UPDATED,
+    ],
+    key=["patient_id"],
+    kind="patient",
+)
+ENCOUNTERS = InputTable(
+    "encounters",
+    "One row an admission or visit.",
+    [
+        Column(
+            "encounter_id", TEXT, "The encounter. Unique in the warehouse, not only within a patient.", required=True
+        ),
+        _PATIENT,
+        Column("admitted_at", TIME, "Its start."),
+        Column("discharged_at", TIME, "Its end. Empty while it is open."),
+        Column("department", TEXT, "The ward or service."),
+        _AGE,
+        _UPDATED,
+        _DELETED,
+    ],
+    key=["encounter_id"],
+    kind="encounter",
+    dated_by="discharged_at",
+)
+NOTES = InputTable(
+    "notes",
+    "One row a note or report.",
+    [
+        Column("note_id", TEXT, "The note.", required=True),
+        _PATIENT,
+        Column("text", TEXT, "Its text, in Chinese or English.", required=True),
+        _ENCOUNTER,
+        Column("note_type", TEXT, "Its type or title, such as `Discharge summary` or `入院记录`."),
+        Column("written_at", TIME, "When it was written."),
+        Column("author", TEXT, "The author's name, which is removed from the text."),
+        _AGE,
+        _SEX,
+        _UPDATED,
+        _DELETED,
+    ],
+    key=["note_id"],
+    kind="note",
+    dated_by="written_at",
+)
+LABS = InputTable(
+    "labs",
+    "One row a laboratory result or vital sign.",
+    [
+        _PATIENT,
+        Column("name", TEXT, "What was measured. May be empty where `loinc` is given.", required=True),
+        Column("value", TEXT, "The result as reported: `5.2`, `<0.5`, `阴性`. May be empty.", required=True),
+        Column("lab_id", TEXT, "The result."),
+        _ENCOUNTER,
+        Column("loinc", TEXT, "Its LOINC code."),
+        Column("unit", TEXT, "Its unit as reported."),
+        Column("specimen", TEXT, "Blood, CSF, urine and so on."),
+        Column("collected_at", TIME, "When the specimen was taken."),
+        Column("resulted_at", TIME, "When the result was reported."),
+        _UPDATED,
+        _DELETED,
+    ],
+    key=["lab_id"],
+    kind="lab",
+    likeness=["patient_id", "encounter_id", "name", "loinc", "specimen", "collected_at", "value", "unit"],
+    dated_by="resulted_at",
+)
+DIAGNOSES = InputTable(
+    "diagnoses",
+    "One row a coded diagnosis. Codes select cohorts and are not published.",
+    [_OWN_ENCOUNTER, Column("code", TEXT, "An ICD-10 code.", required=True), _UPDATED, _DELETED],
+    kind="diagnosis",
+    likeness=["encounter_id", "code"],
+)
+MEDICATIONS = InputTable(
+    "medications",
+    "One row a course of a drug. It is evidence for the models and is not published.",
+    [
+        _PATIENT,
+        Column("name", TEXT, "The drug, by generic or brand name.", required=True),
+        Column("started_at", TIME, "The first dose."),
+        Column("stopped_at", TIME, "The last dose. Empty while it is taken."),
+        _UPDATED,
+        _DELETED,
+    ],
+    kind="medication",
+    likeness=["patient_id", "name", "started_at"],
+    dated_by="stopped_at",
+)
+LABELS = InputTable(
+    "labels",
+    "One row a site's own answer for an encounter. A labelled encounter enters that task's cohort.",
+    [
+        _OWN_ENCOUNTER,
+        Column("task", TEXT, "The model that it is for, such as `ich`.", required=True),
+        Column("label", TEXT, "The answer.", required=True),
+        _UPDATED,
+        _DELETED,
+    ],
+    kind="label",
+    likeness=["encounter_id", "task"],
+)
+
+INPUTS = {table.name: table for table in (NOTES, LABS, PATIENTS, ENCOUNTERS, DIAGNOSES, MEDICATIONS, LABELS)}
+# A source must have one of these.
+MAIN_INPUTS = ("notes", "labs")

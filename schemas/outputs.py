@@ -1,0 +1,155 @@
+"""The published tables. Their columns are an allow-list: nothing else leaves."""
+
+import pyarrow as pa
+
+from . import ich
+from .inputs import INPUTS
+from .labs import RESULT
+from .table import FLAG, INTEGER, TEXT, TIME, Column, Table
+from .vocabulary import ASSERTIONS, CODE_SYSTEMS, LANGUAGES, MENTION_KINDS, NOTE_TYPES, OLDEST_AGE, SEXES
+
+SCORE_STATUSES = ("scored", "no_notes", "failed")
+COHORT_BASES = ("code", "text", "label")
+
+PATIENT = Column("patient_key", TEXT, "The patient's pseudonym.", required=True, references="patients")
+ENCOUNTER = Column("encounter_key", TEXT, "The encounter's pseudonym, where there is one.", references="encounters")
+NOTE = Column("note_key", TEXT, "The note's pseudonym.", required=True, references="documents")
+LAB = Column("lab_key", TEXT, "The result's pseudonym.", required=True, references="labs")
+AGE = Column("age", INTEGER, "Age in years at the time. 90 stands for 90 and over.", low=0, high=OLDEST_AGE)
+SEX = Column("sex", TEXT, "Sex as recorded.", values=SEXES)
+_START = Column("start", INTEGER, "Its first code point in `restricted/notes.text`, from 0.", required=True, low=0)
+_END = Column("end", INTEGER, "The code point after its last.", required=True, low=0)
+_DEPARTMENT = Column("department", TEXT, "The ward or service, with identifiers removed.")
+_IS_OPEN = Column("is_open", FLAG, "Whether the patient is still in. Null when the source does not say.")
+
+PATIENTS = Table("patients", "One row a patient that any table names.", [PATIENT, SEX], key=["patient_key"])
+ENCOUNTERS = Table(
+    "encounters",
+    "One row an encounter that any table names.",
+    [
+        Column("encounter_key", TEXT, "The encounter's pseudonym.", required=True),
+        PATIENT,
+        Column("admitted_at", TIME, "Its start, shifted."),
+        Column("discharged_at", TIME, "Its end, shifted."),
+        _DEPARTMENT,
+        AGE,
+        _IS_OPEN,
+    ],
+    key=["encounter_key"],
+)
+DOCUMENTS = Table(
+    "documents",
+    "One row a note that was read, without its text. A note with no findings is here; one that failed is in `rejects`.",
+    [
+        NOTE,
+        PATIENT,
+        ENCOUNTER,
+        Column("note_type", TEXT, "Its type. Null when the source gives none.", values=NOTE_TYPES),
+        Column("written_at", TIME, "When it was written, shifted."),
+        Column("lang", TEXT, "Its language.", required=True, values=LANGUAGES),
+        AGE,
+        SEX,
+        Column("characters", INTEGER, "The length of its published text.", required=True, low=0),
+    ],
+    key=["note_key"],
+)
+SECTION = (_START, _END, Column("label", TEXT, "What the section holds; `other` for an unknown header.", required=True))
+SECTIONS = Table("sections", "One row a section, which starts at its header.", [NOTE, PATIENT, *SECTION])
+SENTENCE = (_START, _END)
+SENTENCES = Table("sentences", "One row a sentence.", [NOTE, PATIENT, *SENTENCE])
+MENTION = (
+    _START,
+    _END,
+    Column("kind", TEXT, "What is mentioned. Symptoms include signs.", required=True, values=MENTION_KINDS),
+    Column("concept", TEXT, "The English term, in both languages. Null for a span that no vocabulary has."),
+    Column("assertion", TEXT, "What the note says of it.", required=True, values=ASSERTIONS),
+    Column("cue", TEXT, "The cue or section that decided the assertion, from a closed list."),
+    Column("section", TEXT, "The label of the section that it stands in."),
+    *(Column(system, TEXT, f"The concept's {name} code, if it has one.") for system, name in CODE_SYSTEMS.items()),
+)
+MENTIONS = Table("mentions", "One row a clinical term in a note.", [NOTE, PATIENT, ENCOUNTER, *MENTION])
+LABS = Table(
+    "labs",
+    "One row a laboratory result or vital sign.",
+    [
+        LAB,
+        PATIENT,
+        ENCOUNTER,
+        Column("collected_at", TIME, "When the specimen was taken, shifted."),
+        Column("resulted_at", TIME, "When the result was reported, shifted."),
+        *RESULT,
+        Column("loinc", TEXT, "The source's LOINC code, if it has the form of one."),
+        Column("source_name", TEXT, "The source's name for a test that was not recognised, with identifiers removed."),
+        Column("source_unit", TEXT, "Likewise, a unit that was not converted."),
+        Column("source_specimen", TEXT, "Likewise, a specimen that was not recognised."),
+    ],
+    key=["lab_key"],
+)
+
+_EPISODE_KEY = ["patient_key", "encounter_key"]
+_EPISODE = (
+    PATIENT,
+    Column(
+        "encounter_key", TEXT, "The encounter. Null for a patient's notes that belong to none.", references="encounters"
+    ),
+    Column("as_of", TIME, "The time of the latest evidence that was read, shifted."),
+    Column("model_version", TEXT, "The model and its rule table.", required=True),
+)
+_EVIDENCE = pa.struct([("fact", TEXT), ("note_key", TEXT), ("lab_key", TEXT), ("start", INTEGER), ("end", INTEGER)])
+_SCORE = (
+    Column("status", TEXT, "`no_notes`: none lies in the window. `failed`: the model raised.", True, SCORE_STATUSES),
+    Column("cohort_basis", TEXT, "The first of these that put it in the cohort.", required=True, values=COHORT_BASES),
+    _DEPARTMENT,
+    _IS_OPEN,
+    Column("notes_rejected", INTEGER, "Its notes in `rejects`, which the score could not use.", required=True, low=0),
+    Column("evidence", pa.list_(_EVIDENCE), "Each fact's source: offsets into a note's published text, or a result."),
+)
+FEATURES_ICH = Table(
+    "features_ich",
+    "One row an encounter in the intracerebral haemorrhage cohort: the facts that the rules read.",
+    [*_EPISODE, *ich.FACTS],
+    key=_EPISODE_KEY,
+)
+SCORES_ICH = Table(
+    "scores_ich",
+    "One row an encounter in the intracerebral haemorrhage cohort: its treatment plan and the reasons.",
+    [*_EPISODE, *_SCORE, *ich.DECISION],
+    key=_EPISODE_KEY,
+)
+REJECTS = Table(
+    "rejects",
+    "One row an input row that was not used. It holds none of the row's content.",
+    [
+        Column("table", TEXT, "The input table.", required=True, values=tuple(INPUTS)),
+        Column("key", TEXT, "The row's pseudonym, which `nightrounds identify` traces to the source.", required=True),
+        Column("reason", TEXT, "Why.", required=True),
+    ],
+)
+
+_TEXT = Column("text", TEXT, "The text, de-identified.", required=True)
+NOTES = Table("notes", "One row a note.", [NOTE, PATIENT, _TEXT], key=["note_key"], folder="restricted")
+LAB_TEXTS = Table(
+    "lab_texts",
+    "One row a result whose value is free text, or could not be read as one value.",
+    [LAB, PATIENT, _TEXT],
+    key=["lab_key"],
+    folder="restricted",
+)
+UNMAPPED_TERMS = Table(
+    "unmapped_terms",
+    "The thousand commonest spans that have no concept: candidates for a site's vocabulary.",
+    [
+        Column("term", TEXT, "The span, in lower case.", required=True),
+        Column("kind", TEXT, "What the tagger took it for.", required=True, values=MENTION_KINDS),
+        Column("patients", INTEGER, "How many patients' notes hold it.", required=True, low=1),
+    ],
+    folder="restricted",
+)
+
+OUTPUTS = {
+    table.name: table
+    for table in (
+        *(PATIENTS, ENCOUNTERS, DOCUMENTS, SECTIONS, SENTENCES, MENTIONS, LABS, FEATURES_ICH, SCORES_ICH, REJECTS),
+        *(NOTES, LAB_TEXTS, UNMAPPED_TERMS),
+    )
+}

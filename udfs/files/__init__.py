@@ -1,0 +1,1 @@
+"""Readers of the files that users hand over: CSV, JSON Lines and FHIR's NDJSON."""

@@ -1,0 +1,76 @@
+"""CSV and JSON Lines files as Arrow batches of text, with columns found by name in each file."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+
+from ...schemas.errors import InputError
+from .delimited import delimited_rows, find_header
+from .jsonl import json_lines
+from .names import squeezed
+from .streams import File
+
+# Says where a row that cannot be split into its cells stands. The row's other columns are null.
+MALFORMED = "_malformed"
+SAMPLED_LINES = 1000
+BATCH_ROWS = 2000
+
+Cells = Sequence[str | None]
+
+
+def file_columns(file: File, kind: str, expected: Collection[str]) -> list[str]:
+    """A CSV's header, or the keys in the first lines of a JSON Lines file."""
+    if kind == "csv":
+        return [name for name in find_header(file, expected).names if squeezed(name)]
+    records = [record for _, record in islice(json_lines(file), SAMPLED_LINES)]
+    if records and all(record is None for record in records):
+        raise InputError(f"{file.name} is not JSON Lines, which holds one JSON object a line.")
+    return list(dict.fromkeys(key for record in records for key in record or () if squeezed(key)))
+
+
+def text_schema(columns: Sequence[str]) -> pa.Schema:
+    return pa.schema([(name, pa.string()) for name in (*columns, MALFORMED)])
+
+
+def file_batches(file: File, kind: str, columns: Sequence[str], expected: Collection[str]) -> Iterator[pa.RecordBatch]:
+    """The file's rows under `text_schema(columns)`. A column that it lacks is null."""
+    rows = _csv_cells(file, columns, expected) if kind == "csv" else _json_cells(file, columns)
+    return text_batches(file, rows, columns)
+
+
+def text_batches(
+    file: File, rows: Iterable[tuple[int, Cells | None]], columns: Sequence[str]
+) -> Iterator[pa.RecordBatch]:
+    """Batches of numbered rows, in which None stands for a malformed one."""
+    schema, nulls, rows = text_schema(columns), [None] * len(columns), iter(rows)
+    while chunk := list(islice(rows, BATCH_ROWS)):
+        cells = zip(*(row or nulls for _, row in chunk), strict=True)
+        places = [None if row else f"{file.name}:{line}" for line, row in chunk]
+        yield pa.record_batch([pa.array(column, pa.string()) for column in (*cells, places)], schema=schema)
+
+
+def _csv_cells(file: File, columns: Sequence[str], expected: Collection[str]) -> Iterator[tuple[int, Cells | None]]:
+    header = find_header(file, expected)
+    names = [squeezed(name) for name in header.names]
+    for name in expected:
+        if names.count(squeezed(name)) > 1:
+            raise InputError(f"{file.name} has two columns named {name}. Rename one of them.")
+    places = [names.index(name) if name in names else None for name in map(squeezed, columns)]
+    for line, cells in delimited_rows(file, header):
+        yield line, cells and [None if place is None else cells[place] or None for place in places]
+
+
+def _json_cells(file: File, columns: Sequence[str]) -> Iterator[tuple[int, Cells | None]]:
+    name_of = lru_cache(maxsize=4096)(squeezed)
+    names = [squeezed(column) for column in columns]
+    for line, record in json_lines(file):
+        values = {name_of(key): value for key, value in (record or {}).items()}
+        yield line, None if record is None else [_as_text(values.get(name)) for name in names]
+
+
+def _as_text(value: Any) -> str | None:
+    return value if value is None or isinstance(value, str) else json.dumps(value, ensure_ascii=False)

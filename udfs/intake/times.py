@@ -1,0 +1,114 @@
+"""Dates and times as warehouses and people write them, read as the hospital's wall-clock time."""
+
+import re
+import warnings
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from dateutil import parser
+
+from .cells import BadCell, tidy
+
+_EPOCH = datetime(1970, 1, 1)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+_YEARS = range(1850, 3000)
+# What databases store in place of an empty date.
+_PLACEHOLDER = re.compile(r"0|(0000-00-00|0001-01-01|1753-01-01|1899-12-3[01]|1900-01-01|9999-12-31)([ t].*)?")
+_DAY_AND_MONTH_FIRST = re.compile(r"(\d{1,2})[-/. ](\d{1,2})[-/. ](\d{4}|\d{2})(?!\d)(.*)")
+_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:[-/.年](\d{1,2})?月?)?")
+_NUMBER = re.compile(r"-?(\d+)(\.\d+)?")
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"^(\d{4})\s*[年.]\s*(\d{1,2})\s*[月.]\s*(\d{1,2})\s*[日号]?", r"\1-\2-\3 "),
+        (r"\(?(星期|周)[一二三四五六日天]\)?", " "),
+        (r"(\d)\s*[时点]\s*$", r"\1:00"),
+        (r"\s*[时点]\s*|\s*分\s*(?=\d)", ":"),
+        (r"[分秒]", ""),
+        (r"(?:上午|凌晨|早上)\s*([\d:]+)", r"\1 am"),
+        (r"(?:下午|晚上)\s*([\d:]+)", r"\1 pm"),
+        (r"^(\d{1,2}[a-z]{3}\d{4}):", r"\1 "),
+    )
+]
+
+
+@dataclass(frozen=True)
+class Clock:
+    """A time with an offset is moved to `timezone`. One without is taken to be in it already."""
+
+    timezone: str = "UTC"
+    date_order: str | None = None
+
+    def time(self, cell: str) -> datetime | None:
+        text = tidy(cell)
+        if text is None or _PLACEHOLDER.fullmatch(text):
+            return None
+        try:
+            moment = self._read(text)
+            if moment.tzinfo:
+                moment = moment.astimezone(ZoneInfo(self.timezone)).replace(tzinfo=None)
+        except BadCell:
+            raise
+        except (ValueError, OverflowError, Warning):
+            raise BadCell("bad") from None
+        if moment.year not in _YEARS:
+            raise BadCell("bad")
+        return moment
+
+    def birth(self, cell: str) -> datetime | None:
+        """As `time`, but a year or a month alone stands for its middle."""
+        if match := _YEAR_OR_MONTH.fullmatch(tidy(cell) or ""):
+            return self.time(f"{match[1]}-{match[2]}-15" if match[2] else f"{match[1]}-07-01")
+        return self.time(cell)
+
+    def _read(self, text: str) -> datetime:
+        if len(text) > 64:
+            raise BadCell("bad")
+        if match := _NUMBER.fullmatch(text):
+            return _from_number(match[1], text)
+        if match := _DAY_AND_MONTH_FIRST.fullmatch(text):
+            text = self._year_first(*match.groups())
+        try:
+            return datetime.fromisoformat(text.upper())
+        except ValueError:
+            return _spelled(text)
+
+    def _year_first(self, first: str, second: str, year: str, rest: str) -> str:
+        order = self.date_order
+        if order is None:
+            if len(year) == 2 or (int(first) != int(second) and max(int(first), int(second)) <= 12):
+                raise BadCell("ambiguous")
+            order = "day_first" if int(first) > 12 else "month_first"
+        day, month = (first, second) if order == "day_first" else (second, first)
+        return f"{int(year) if len(year) == 4 else _full_year(int(year))}-{month:0>2}-{day:0>2}{rest}"
+
+
+def _full_year(year: int) -> int:
+    """A record's two-digit year is not far in the future."""
+    return 2000 + year if 2000 + year <= datetime.now().year + 1 else 1900 + year
+
+
+def _from_number(digits: str, text: str) -> datetime:
+    if len(digits) == 5:
+        return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86400))
+    if len(digits) == 13:  # Milliseconds, as pandas writes JSON.
+        return _EPOCH + timedelta(milliseconds=float(text))
+    if len(digits) > 14:  # Nanoseconds, as pandas writes Parquet.
+        return _EPOCH + timedelta(microseconds=int(text) // 1000)
+    if len(digits) in (8, 12, 14):
+        return datetime.strptime(digits.ljust(14, "0"), "%Y%m%d%H%M%S")
+    raise BadCell("bad")
+
+
+def _spelled(text: str) -> datetime:
+    for pattern, replacement in _RESPELLINGS:
+        text = pattern.sub(replacement, text)
+    with warnings.catch_warnings(action="error"):  # dateutil only warns of a time zone that it does not know.
+        # It fills what is missing from the default, so two defaults show whether the date was whole.
+        one, other = (parser.parse(text.upper(), default=datetime(year, year % 10, year % 10)) for year in (2001, 2003))
+    if one != other:
+        raise BadCell("bad")
+    if f"{one.year}" not in text:
+        return one.replace(year=_full_year(one.year % 100))
+    return one

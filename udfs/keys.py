@@ -1,0 +1,54 @@
+"""Everything that derives from the site's key: pseudonyms, date offsets and surrogate seeds."""
+
+import hmac
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..schemas.errors import SettingsError
+
+KEY_VARIABLE = "NIGHTROUNDS_KEY"
+MIN_KEY_CHARACTERS = 16
+MAX_SHIFT_DAYS = 365
+
+
+@dataclass(frozen=True)
+class Key:
+    """Reaches executors inside a function's closure, never as a column, which Spark would print in its plans."""
+
+    secret: bytes = field(repr=False)
+
+    def pseudonym(self, kind: str, identifier: str) -> str:
+        return self._digest(kind, identifier)[:16].hex()
+
+    def shift_days(self, patient_id: str) -> int:
+        """Up to a year either way, and never zero."""
+        draw = int.from_bytes(self._digest("shift", patient_id)[:8]) % (2 * MAX_SHIFT_DAYS) - MAX_SHIFT_DAYS
+        return draw + (draw >= 0)
+
+    def seed(self, patient_id: str) -> bytes:
+        return self._digest("surrogate", patient_id)
+
+    @property
+    def check(self) -> str:
+        """Tells one key from another without giving either away."""
+        return self.pseudonym("check", "")
+
+    def _digest(self, kind: str, identifier: str) -> bytes:
+        return hmac.digest(self.secret, f"{kind}:{identifier}".encode(), "sha256")
+
+
+def load_key(key_file: str | None) -> Key:
+    """The key in the settings' key file, or else in the environment."""
+    if key_file:
+        try:
+            text = Path(key_file).read_text(encoding="utf-8-sig").rstrip("\n")
+        except (OSError, UnicodeError):
+            raise SettingsError(f"Cannot read `key_file` {key_file} as UTF-8 text.") from None
+    else:
+        text = os.environ.get(KEY_VARIABLE, "")
+        if not text:
+            raise SettingsError(f"There is no key. Set {KEY_VARIABLE} or `key_file`; `nightrounds init` makes one.")
+    if len(text.strip()) < MIN_KEY_CHARACTERS:
+        raise SettingsError(f"The key is too short: it needs {MIN_KEY_CHARACTERS} characters or more.")
+    return Key(text.encode())
