@@ -1,0 +1,1 @@
+"""Training the next-sample LSTM whose memory is a fingerprint."""

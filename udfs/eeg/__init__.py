@@ -1,0 +1,1 @@
+"""EEG recordings: reading them, and the fingerprints by which they are compared."""
