@@ -8,31 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .batch import Batch, Offsets
-from .cues import Cue, cue_list
+from .cues import Cue, Verdict, cue_list, verdict
 from .phrases import Words, words_of
 from .scopes import ROLES, TERM, WORD, Roles, is_circumstance
 from .spans import Mention, Span, Term
 
-# Where cues compete, the later of these wins: a denied history is absent, and "if no fever" is hypothetical.
-_RANKS = {
-    name: rank for rank, name in enumerate(("historical", "present", "possible", "family", "absent", "hypothetical"))
-}
-_UNDECIDED = (-1, "present", None)
+_UNDECIDED = Verdict(-1, "present", None)
 _SECTION_CONTEXT = {
-    label: (_RANKS[assertion], assertion, label)
-    for label, assertion in (
-        ("past_medical_history", "historical"),
-        ("surgical_history", "historical"),
-        ("family_history", "family"),
-        ("differential_diagnosis", "possible"),
-        ("return_precautions", "hypothetical"),
-    )
+    "past_medical_history": "historical",
+    "surgical_history": "historical",
+    "family_history": "family",
+    "differential_diagnosis": "possible",
+    "allergies": "conditional",
+    "return_precautions": "hypothetical",
 }
-# An allergen is not being taken and its rash is not there today, but "no known allergies" is still a denial.
-_SECTION_CONTEXT["allergies"] = (_RANKS["possible"], "hypothetical", "allergies")
 _ACTS = ("test", "treatment")
-
-_Verdict = tuple[int, str, str | None]
 
 
 class _Outline(NamedTuple):
@@ -52,25 +42,24 @@ def assert_terms(
     starts, ends = _column(terms, 0), _column(terms, 1)
     verdicts = _by_section(starts, sections)
     outline = _outline(words_of(batch, _column(sentences, 0)), starts, ends)
-    for index, cue in _governed(outline):
-        rank = _RANKS[cue.assertion]
-        if rank >= verdicts[index][0]:
+    for index, said in _governed(outline):
+        if said.rank >= verdicts[index].rank:
             # A test or a treatment is not in doubt as a diagnosis is: "consider MRI" has not happened.
-            is_plan = cue.assertion == "possible" and terms[index].kind in _ACTS
-            verdicts[index] = rank, "hypothetical" if is_plan else cue.assertion, cue.name
-    return [Mention._make(term + verdict[1:]) for term, verdict in zip(terms, verdicts, strict=True)]
+            is_plan = said.assertion == "possible" and terms[index].kind in _ACTS
+            verdicts[index] = said._replace(assertion="hypothetical") if is_plan else said
+    return [Mention._make(term + said[1:]) for term, said in zip(terms, verdicts, strict=True)]
 
 
 def _column(rows: Sequence[tuple], index: int) -> Offsets:
     return np.array([row[index] for row in rows], dtype=np.int64)
 
 
-def _by_section(starts: Offsets, sections: Sequence[Span]) -> list[_Verdict]:
-    verdicts: list[_Verdict] = [_UNDECIDED] * len(starts)
+def _by_section(starts: Offsets, sections: Sequence[Span]) -> list[Verdict]:
+    verdicts: list[Verdict] = [_UNDECIDED] * len(starts)
     for start, end, label in sections:
-        if context := _SECTION_CONTEXT.get(label):
+        if kind := _SECTION_CONTEXT.get(label):
             first, last = np.searchsorted(starts, (start, end)).tolist()
-            verdicts[first:last] = [context] * (last - first)
+            verdicts[first:last] = [verdict(kind, label)] * (last - first)
     return verdicts
 
 
@@ -99,11 +88,11 @@ def _outline(words: Words, term_starts: Offsets, term_ends: Offsets) -> _Outline
     return _Outline(Roles(forwards, forwards[::-1]), cues, place[term_firsts].tolist())
 
 
-def _governed(outline: _Outline) -> Iterator[tuple[int, Cue]]:
-    """The index of each term in each cue's scope."""
+def _governed(outline: _Outline) -> Iterator[tuple[int, Verdict]]:
+    """The index of each term in each cue's scope, with what that cue says."""
     roles, cues, terms = outline
     for place, cue in cues:
         if stretch := cue.scope(roles, place):
             for index in range(bisect_left(terms, stretch[0]), bisect_left(terms, stretch[1])):
                 if not is_circumstance(roles, terms[index], place):
-                    yield index, cue
+                    yield index, cue.verdict

@@ -7,13 +7,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .phrases import EDGE, PhraseMatcher
-from .scopes import CUE_ROLES, ROLES, SCOPE_ROLES, SCOPES, Scope
+from .scopes import ROLES, SCOPE_ROLES, SCOPES, Scope
 from .wordlists import phrases, read_toml
 
 
-class Cue(NamedTuple):
-    name: str
+# Where cues compete, the later kind wins: a denied history is absent, and "if no fever" is hypothetical.
+_KINDS = ("historical", "present", "possible", "conditional", "family", "absent", "hypothetical")
+
+
+class Verdict(NamedTuple):
+    rank: int
     assertion: str
+    cue: str | None
+
+
+def verdict(kind: str, cue: str) -> Verdict:
+    return Verdict(_KINDS.index(kind), "hypothetical" if kind == "conditional" else kind, cue)
+
+
+class Cue(NamedTuple):
+    verdict: Verdict
     scope: Scope
 
 
@@ -33,11 +46,11 @@ def cue_list() -> CueList:
         lists = read_toml(f"cues_{language}.toml")
         for role, listing in lists.pop("roles").items():
             entries |= dict.fromkeys(phrases(listing), (ROLES[role], None))
-        for assertion, by_scope in lists.items():
+        for kind, by_scope in lists.items():
             for scope, listing in by_scope.items():
-                role = SCOPE_ROLES.get(scope, CUE_ROLES[assertion])
+                role = SCOPE_ROLES.get(scope, ROLES[kind])
                 for phrase in phrases(listing):
-                    entries[phrase] = role, Cue(phrase.strip(f" {EDGE}"), assertion, scopes[scope])
+                    entries[phrase] = role, Cue(verdict(kind, phrase.strip(f" {EDGE}")), scopes[scope])
     roles = np.frombuffer("".join(role for role, _ in entries.values()).encode(), dtype=np.uint8)
     cues = {index: cue for index, (_, cue) in enumerate(entries.values()) if cue}
     return CueList(PhraseMatcher(list(entries)), roles, np.isin(np.arange(len(roles)), list(cues)), cues)

@@ -35,14 +35,15 @@ _SHORTHAND = re.compile(r" ?[mf] (?:with|w/|p/w|presents|presenting|who|here|s/p
 _NOT_THEIRS = re.compile(
     rf"""(?:\b(?:{_RELATIVE})\b(?:[ ,(]+(?:is|was|who|now|a|an|aged?|died|at))*+
       | \b(?:when|since|at|until|from|by)(?:\ (?:he|she|the\ patient)\ was)?
-      | (?:[父母妻夫兄弟姐妹哥子]|女儿|父亲|母亲|配偶|爱人|初潮|绝经|结婚|[自于从在])(?:现年|今年|年龄)?
+      | (?:[父母妻夫兄弟姐妹哥子]|女儿|父亲|母亲|配偶|爱人|初潮|绝经|结婚|[自于从在]|有[\d一两二][子女])(?:现年|今年|年龄)?
       | (?:gestational|bone|onset|maternal)\ age
     )[ ,:(]*\Z""",
     re.VERBOSE,
 )
 _NOT_NOW = re.compile(rf" ?(?:时|起|开始|那年|以[前后上下来]|初潮|结婚|绝经|的?[父母儿女][亲子儿])| (?:{_RELATIVE})\b")
+_DESCRIPTION = r"(?:(?! wh| with | and )[^.\n]){0,50}?"
 _SEX_AFTER_AGE = re.compile(
-    rf"[ ,/]*(?:[rl]h ?)?([mf])\b(?![./]\w)|[^.\n]{{0,50}}?\b({_SEX_WORD})\b|[, 的]*([男女])(?![儿方友])"
+    rf"[ ,/]*(?:[rl]h ?)?([mf])\b(?![./]\w)|{_DESCRIPTION}\b({_SEX_WORD})\b|[, 的]*([男女])(?![儿方友])"
 )
 _SEX_BEFORE_AGE = re.compile(
     rf"(?:\b({_SEX_WORD})\b(?: patient)?|(?<![育有子儿一两二\d])([男女])[性婴童孩]?)[ ,(|/]*(?:aged?|年龄)?[: ]*\Z"

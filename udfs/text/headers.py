@@ -12,7 +12,7 @@ _NOT_WORDS = re.compile(r"\(s\)|\([^()]{0,30}\)\W*$|[\W_]+")
 _NUMBERING = re.compile(
     r"[\s#*_=>•·■●◆\-]*+(?:(?:\(?\d{1,2}|\(?[一二三四五六七八九十]{1,2}|[IVX]{1,4}|[A-H])[.)、]\s*+)?[\s*_]*+"
 )
-_MARKUP = re.compile(r"#{1,6} |\*\*|==|【")
+_MARKUP = re.compile(r"#{1,6} .*|\*\*[^*]*\*\*|==.*==|【[^】]*】")
 _CAPITALS = re.compile(r"(?:[A-Z][A-Z&/'()\-,#0-9]*+(?: (?:[&/#(-] ?)?|$))+")
 _WORD_START = re.compile(r"(?<![A-Za-z])[A-Za-z]|(?<=[a-z])[A-Z]")
 _TITLE = re.compile(r"[A-Z][a-z]+(?:[ /&-]+[A-Za-z]+){0,4}|[\u3400-\u9fff]{2,8}")
@@ -68,7 +68,7 @@ def whole_header(cased: str, plain: str, has_colon: bool, is_alone: bool) -> Hea
     start = numbering.end() if numbering else 0
     key = key_of(plain[start:])
     words = cased[start:].strip(" \t\r*_=#【】[]")
-    is_marked = _MARKUP.match(cased) is not None
+    is_marked = _MARKUP.fullmatch(cased) is not None
     if header := _by_key().get(key):
         # The last word of a wrapped sentence, or an item in a list, can have a line to itself too.
         is_prose = words[:1].islower() or cased.startswith(("- ", "* ", "•")) or words.endswith((".", ",", "。"))

@@ -51,7 +51,8 @@ def _hashed_tokens(batch: Batch) -> tuple[Offsets, Offsets, NDArray[np.uint8], N
 
 def words_of(batch: Batch, sentence_starts: Offsets) -> Words:
     start, end, kind, hashes = _hashed_tokens(batch)
-    hashes[hashes == 0] = _hash_of(EDGE)  # The NUL between notes.
+    ends_note = hashes == 0
+    hashes[ends_note] = _hash_of(EDGE)
     is_edge = hashes == _hash_of(EDGE)
     opens = is_edge.copy()
     opens[np.searchsorted(start, sentence_starts).clip(max=len(start) - 1)] = True
@@ -60,7 +61,7 @@ def words_of(batch: Batch, sentence_starts: Offsets) -> Words:
     hashes[closes] = _hash_of(EDGE)
     opens[1:] &= ~(closes | is_edge)[:-1]
     opens &= ~is_edge
-    opens[0] = True
+    opens[ends_note] = opens[0] = True  # Two edges end a note, since a scope may cross one.
     follows_gap = np.zeros_like(opens)
     follows_gap[1:] = (kind[1:] == HAN) & (kind[:-1] == HAN) & (start[1:] > end[:-1])
     follows_gap[follows_gap] = batch.plain_points[start[follows_gap] - 1] != ord("\n")

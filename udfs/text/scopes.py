@@ -36,9 +36,15 @@ ROLES = {
     "stop": ";",
     "block": "B",  # a false cue that also ends a scope
     "edge": "|",
+    "absent": "N",
+    "possible": "P",
+    "conditional": "P",
+    "hypothetical": "I",
+    "historical": "H",
+    "family": "K",
+    "present": ";",
 }
-# The roles of cues themselves, by assertion and then by scope.
-CUE_ROLES = {"absent": "N", "possible": "P", "hypothetical": "I", "historical": "H", "present": ";", "family": "K"}
+# A cue's role is that of its kind, unless its scope gives it one of these.
 SCOPE_ROLES = {"sign": "S", "record": "h", "relative": "k"}
 
 # No list is longer than this many words. The limit keeps the cost of a cue constant.
@@ -77,7 +83,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 # English. An item of a list runs to the next separator. "With" ends it after a term: no mass with mild tenderness.
 _FILLER = r"[w\#\-()fxdpPHKkh]"
 _ITEM = rf"(?: {_FILLER} | W(?!d) | T++(?!:) )*+"
-_FIRST = rf":?[bxrF]*+ (?: {_FILLER}*+ W )? {_ITEM}"
+_FIRST = rf":?[bxrFv]*+ (?: {_FILLER}*+ W )? {_ITEM}"
 _IS_NO_CLAUSE = r"(?! [bv+:] | N[|,;] )"
 _NEXT = rf"""(?:
       ,?o {_ITEM}
@@ -90,7 +96,7 @@ _OPEN_LIST = _pattern(rf"{_BULLETS} | {_FIRST} (?: (?:,[ao]?|[ao]) (?![pW]) {_IT
 _ONE_ITEM = _pattern(rf"{_FIRST} (?: [ao] {_ITEM} {_IS_NO_CLAUSE} )*+")
 _LIST_WITH_OR = _pattern(rf"{_FIRST} (?: , {_ITEM} )*+ ,?o")
 _NEAR = _pattern(r"[bxd]*+ w? T++ (?: (?:,T++)*+ ,?o w? T++ )*+")
-_CONDITION = _pattern(rf"{_BULLETS} | (?: [sbvrFW:] | {_ITEM} )*+ (?: (?:,[ao]?|[ao]) {_ITEM} (?!:) )*+")
+_CONDITION = _pattern(rf"{_BULLETS} | (?: [sbvrFWN:] | {_ITEM} )*+ (?: (?:,[ao]|[ao]|,(?!d)) {_ITEM} (?!:) )*+")
 _CLAUSE = _pattern(rf"w?s?[bv]*+ {_FIRST} {_NEXT}*+")
 _RELATIVE = _pattern(
     r"""(?: [akx\#()\-,] | w ){0,6}+ (?: q?x?[bH:WP] | (?<=w)[fp] | (?<![,a])(?=T) ) (?![bx]*+[rFv])
@@ -129,7 +135,7 @@ _NEXT_FIELD = _pattern(r"[wT]{1,6}:")
 _LEADS_TO_TERM = _pattern(r"b?d?[w\-]{0,3}T")
 _SIGNED = _pattern(r":?w{0,2}T++")
 _SIGNS_LEAD = _pattern(r"(?: [wT,]++[+S] )*+ [|:;,(]")
-_IS_PLACE = _pattern(r"[wd\-]{0,4}p")
+_IS_PLACE = _pattern(r"[wd\-]{0,4} (?: (?<=d)f[wd]{1,3} )? p")
 
 
 def _forwards(pattern: re.Pattern[str]) -> Scope:
@@ -187,6 +193,7 @@ SCOPES: dict[str, dict[str, Scope]] = {
     | {
         "before": _forwards(_OPEN_LIST),
         "denial": _denial(_LIST),
+        "item": _forwards(_ONE_ITEM),
         "without": _without,
         "clause": _forwards(_CLAUSE),
         "near": _forwards(_NEAR),

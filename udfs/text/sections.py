@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from ahocorasick_rs import AhoCorasick, MatchKind
 
-from .batch import DIGIT, Batch, Offsets
+from .batch import DIGIT, SEPARATOR, Batch, Offsets
 from .headers import LONGEST_HEADER, Header, closing_header, listed_headers, whole_header
 from .spans import Span
 
@@ -54,11 +54,13 @@ SECTION_LABELS = (
 # Sections that are written as fields, whose names (PUPILS:, WBC:) look like headers.
 _MADE_OF_FIELDS = frozenset(("physical_exam", "review_of_systems", "investigations", "findings", "description"))
 _NARRATIVES = frozenset(("history_of_present_illness", "hospital_course"))
+_REPORT_PARTS = frozenset(("clinical_history", "technique", "findings"))
 _RUN_IN, _LINE, _PARAGRAPH = range(3)
 _LOOK_BACK = 12
 
 _BLANK_LINE = re.compile(r"[\n\0][ \t\r]*+\n[ \t]*+\Z")
 _LINE_START = re.compile(r"\n[ \t#*]*+((?:\d{1,2}|[IVX]{1,4}|[A-H一二三四五六七八九十])\. *)?\Z")
+_ONLY_MARKUP = re.compile(r"[#*_=\[【(\d一二三四五六七八九十.、) \t]{1,12}")
 _LINE_REST = re.compile(r"[ \t\r*]{0,12}\n")
 _BRACKETED = (
     re.compile(r"【[^【】\n\0]{1,20}】"),
@@ -98,7 +100,7 @@ def _opened(text: str, headers: Sequence[_Found]) -> list[tuple[int, str]]:
     current = ""
     for start, header, place in placed:
         label = header.label
-        if opened and not text[opened[-1][0] : start].strip("#*_=[【(0123456789一二三四五六七八九十.、) \t"):
+        if opened and _ONLY_MARKUP.fullmatch(text, opened[-1][0], start):
             continue  # One header, found with and without its markup.
         if header.follows and current not in header.follows:
             continue
@@ -110,6 +112,8 @@ def _opened(text: str, headers: Sequence[_Found]) -> list[tuple[int, str]]:
             continue
         opened.append((start, label))
         current = label
+    if len(opened) > 1 and opened[0][1] == "physical_exam" and opened[1][1] in _REPORT_PARTS:
+        opened[0] = opened[0][0], "technique"  # The EXAM: that opens a radiology report names the study.
     return opened
 
 
@@ -121,7 +125,7 @@ def _is_quoted(header: Header, on_lines: set[str]) -> bool:
 
 def _before(text: str, start: int) -> str:
     """The characters before an offset. The first note of a batch gets the separator that the others have."""
-    return text[start - _LOOK_BACK : start] if start >= _LOOK_BACK else "\n\0\n" + text[:start]
+    return text[start - _LOOK_BACK : start] if start >= _LOOK_BACK else (SEPARATOR + text[:start])[-_LOOK_BACK:]
 
 
 def _place(text: str, start: int) -> int:

@@ -1,0 +1,166 @@
+"""A term is marked as <term> when it is present, and as <term|assertion> otherwise."""
+
+import re
+
+import pytest
+
+from nightrounds.udfs.text.assertion import assert_terms
+from nightrounds.udfs.text.batch import Batch
+from nightrounds.udfs.text.sections import find_sections
+from nightrounds.udfs.text.sentences import split_sentences
+from nightrounds.udfs.text.spans import Term
+
+MARK = re.compile(r"<([^<>|]+)(?:\|(\w+))?>")
+
+LISTS = [
+    "Denies <chills|absent>, <rash|absent> or <cough|absent> but has <nausea>.",
+    "Long-standing <gout> with no <tophi|absent>.",
+    "No <rash|absent>, mild <cough>.",
+    "No <rash|absent>, and the <cough> is better.",
+    "There was no <rash|absent>, and <crackles> were heard.",
+    "<Cough> without <sputum|absent>, <fever> and <rash>.",
+    "<Cough> without <sputum|absent>, <fever|absent> or <rash|absent>.",
+    "Neither <fever|absent> nor <rash|absent>.",
+    "No <blood|absent> in the <cyst>.",
+    "No <rash|absent>. <Cough> for a week.",
+    "No <rash|absent>; <cough> for a week.",
+    "She doesn't have any <pain|absent>.",
+    "Overnight\n- no <fever|absent>\n- <cough> since noon\n- history of <gout|historical>",
+    "Denies:\n- <fever|absent>\n- <rash|absent>\nHas a <cough>.",
+    "On direct questioning this morning he again denies any\n<fever|absent> or <rash|absent>.",
+    "no <fever|absent>\n<cough> all night",
+    "NO   EVIDENCE OF <BLEEDING|absent>",
+    "无<胸闷|absent><气促|absent>，<咳嗽>明显。",
+    "无<发热|absent>、<寒战|absent>，但有<盗汗>。",
+    "无<发热|absent>，<咳嗽>3天。",
+    "无<发热|absent>,<寒战|absent>,<盗汗|absent>等。",
+    "否认<哮喘|absent>，<痛风|absent>。",
+    "不伴<耳鸣|absent>及<复视|absent>，伴<呕吐>。",
+    "神清 无<抽搐|absent> <头痛>加重",
+    "沒有<發燒|absent>，不<咳嗽|absent>。",
+]
+AFTER_THE_TERM = [
+    "<Mass|absent>, <ulcer|absent> or <polyp|absent> was not seen.",
+    "The <rash|absent> has completely resolved.",
+    "<Meningitis|absent> was ruled out by lumbar puncture.",
+    "<Kernig sign|absent>: negative",
+    "<CT> was negative for <bleeding|absent>.",
+    "She is <seizure|absent>-free.",
+    "<颈抵抗>(+) <克氏征|absent>（－）",
+    "(+) <cough> (-) <fever|absent> (+) <rash>",
+    "<cough> (+) <fever|absent> (-) <rash> (+)",
+    "<克氏征|absent>、<布氏征|absent>均阴性，<巴氏征>阳性。",
+    "双侧<病理征|absent>未引出。",
+    "无<压痛|absent>、<叩击痛>(+)。",
+    "<包块|absent>未触及，未闻及<杂音|absent>。",
+]
+FORMS = [
+    "<发热|absent>：无\n<皮疹>：有",
+    "<发热|absent>：无 <皮疹>：有 <咳嗽|absent>：否",
+    "<Fever|absent>: No\n<Rash>: Yes",
+    "<Fever|absent>: No <Rash>: Yes <Cough|absent>: denies.",
+    "<Fever|absent>? No. <Rash>? Yes.",
+    "<Fever|absent>:\nNo",
+    "[ ] <fever|absent> [x] <rash> [ ] <cough|absent>",
+    "<Fever|absent>: [ ] Yes [x] No\n<Rash>: [x] Yes [ ] No",
+    "<发热|absent>：□有 ☑无\n<皮疹>：☑有 □无",
+    "<Pain>: no <radiation|absent>",
+]
+FALSE_CUES = [
+    "无明显诱因出现<头晕>。",
+    "四肢无力伴<麻木>。",
+    "<头痛>未见好转。",
+    "未予治疗<咳嗽>加重。",
+    "无<痛>性<血尿>。",
+    "<发热>待查",
+    "<呼之不应><抽搐>",
+    "<Absence seizures> and <myoclonus>.",
+    "Absence of <seizures|absent>.",
+    "No change in <tremor>.",
+    "Not only <fever> but <rash>.",
+    "Gram-negative <sepsis>.",
+    "The <rash> has not resolved.",
+    "No clear cause for the <syncope>.",
+    "Nothing helps the <cough>, a notable <wheeze>.",
+]
+OTHER_ASSERTIONS = [
+    "Possible <sepsis|possible> due to <cellulitis>.",
+    "<Stroke|possible> cannot be excluded.",
+    "Cannot rule out <stroke|possible>.",
+    "Suspected <stroke|possible>. <Migraine|possible> is also suspected.",
+    "?<stroke|possible>",
+    "考虑<脑炎|possible>，<癫痫|possible>不除外，<肿瘤|possible>？",
+    "Return if you have <fever|hypothetical>, <rash|hypothetical> or <pain|hypothetical>.",
+    "If no <fever|hypothetical>, she may go home.",
+    "Risks include <bleeding|hypothetical> and <infection|hypothetical>.",
+    "如出现<发热|hypothetical>、<抽搐|hypothetical>，及时就诊。",
+    "<青霉素|hypothetical>过敏。否认<磺胺|absent>过敏史。",
+    "Here with <sepsis> on a background history of <gout|historical>.",
+    "A 2-day history of <fever> and <cough>.",
+    "A history of <gout|historical> who presents with <fever>.",
+    "No history of <stroke|absent>.",
+    "<Stroke|historical> 4 years ago.",
+    "有<痛风|historical>病史，<发热>2天。",
+    "Her father died of a <stroke|family>.",
+    "<Gout|family> in his brother.",
+    "His mother reports <fever>. His wife has noticed <snoring>.",
+    "Brought in by her son with <confusion>.",
+    "Lives with her son, who has <asthma|family>.",
+    "No family history of <epilepsy|absent>.",
+    "父亲患有<糖尿病|family>，母亲发现其<抽搐>。",
+]
+SECTIONS = [
+    "Past Medical History:\n<Gout|historical>\nNo <asthma|absent>\nExam:\n<Rash>",
+    "FAMILY HISTORY: Unclear. History of <stroke|family>.\nPLAN: treat <fever>.",
+    "既往史：<房颤|historical>，长期口服<华法林>。\n家族史：<癫痫|family>。\n查体：<皮疹>。",
+    "现病史：<发热>3天。",
+    "Allergies: <penicillin|hypothetical>",
+]
+
+
+def read(texts, terms):
+    batch = Batch(texts)
+    sections = find_sections(batch)
+    return assert_terms(batch, terms, split_sentences(batch, sections), sections)
+
+
+def term(start, end, kind="symptom"):
+    return Term(start, end, kind, None, {})
+
+
+@pytest.mark.parametrize("case", LISTS + AFTER_THE_TERM + FORMS + FALSE_CUES + OTHER_ASSERTIONS + SECTIONS)
+def test_assertion(case):
+    terms = []
+    for mark in MARK.finditer(case):
+        start = len(MARK.sub(r"\1", case[: mark.start()]))
+        terms.append(term(start, start + len(mark[1])))
+    found = read([MARK.sub(r"\1", case)], terms)
+    assert [mention.assertion for mention in found] == [mark[2] or "present" for mark in MARK.finditer(case)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cue"),
+    [
+        ("NO  SIGNS OF fever", "no signs of"),
+        ("否認fever", "否认"),
+        ("Family history:\nUnclear. fever", "family_history"),
+        ("fever", None),
+    ],
+)
+def test_the_cue_is_a_list_entry_and_not_the_text(text, cue):
+    assert read([text], [term(len(text) - 5, len(text))])[0].cue == cue
+
+
+def test_nested_terms_each_get_a_mention():
+    found = read(["no chest pain"], [term(3, 13), term(9, 13)])
+    assert [(mention.start, mention.assertion) for mention in found] == [(3, "absent"), (9, "absent")]
+
+
+def test_a_test_that_is_considered_has_not_happened():
+    assert read(["Consider MRI"], [term(9, 12, "test")])[0].assertion == "hypothetical"
+
+
+@pytest.mark.parametrize(("first", "second"), [("denies", "fever"), ("denies:", "-fever")])
+def test_a_cue_stays_in_its_note(first, second):
+    end = len(first) + 3 + len(second)
+    assert read([first, second], [term(end - 5, end)])[0].assertion == "present"
