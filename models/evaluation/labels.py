@@ -32,7 +32,7 @@ def _key(label: str) -> str:
 
 @cache
 def _spellings() -> dict[str, dict[str, str]]:
-    return tomllib.loads(files(__package__).joinpath("labels.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(files(__name__.rpartition(".")[0]).joinpath("labels.toml").read_text(encoding="utf-8"))
 
 
 @cache

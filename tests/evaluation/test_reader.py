@@ -2,7 +2,6 @@ import gzip
 import json
 
 import pytest
-
 from nightrounds.models.evaluation.reader import read_gold
 from nightrounds.schemas.errors import InputError, SettingsError
 

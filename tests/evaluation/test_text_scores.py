@@ -2,7 +2,6 @@ import json
 from types import SimpleNamespace
 
 import pytest
-
 from nightrounds.models.evaluation.gold import Gold, GoldSpan
 from nightrounds.models.evaluation.labels import Labels
 from nightrounds.models.evaluation.text import evaluate_text

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from nightrounds.udfs.text.assertion import assert_terms
 from nightrounds.udfs.text.batch import Batch
 from nightrounds.udfs.text.sections import find_sections
@@ -16,6 +15,11 @@ LISTS = [
     "Denies <chills|absent>, <rash|absent> or <cough|absent> but has <nausea>.",
     "Long-standing <gout> with no <tophi|absent>.",
     "No <rash|absent>, mild <cough>.",
+    "No <rash|absent>, <mild anaemia>.",
+    "No sign of a <bleed|absent>, a <mass|absent>, or a <cyst|absent>.",
+    "He denies that he has <chills|absent>.",
+    "+<cough>, -<rash|absent>",
+    "不伴<发热|absent>的<抽搐>，<克氏征|absent>-",
     "No <rash|absent>, and the <cough> is better.",
     "There was no <rash|absent>, and <crackles> were heard.",
     "<Cough> without <sputum|absent>, <fever> and <rash>.",
@@ -106,6 +110,7 @@ OTHER_ASSERTIONS = [
     "His mother reports <fever>. His wife has noticed <snoring>.",
     "Brought in by her son with <confusion>.",
     "Lives with her son, who has <asthma|family>.",
+    "父亲劝说时<打人>。",
     "No family history of <epilepsy|absent>.",
     "父亲患有<糖尿病|family>，母亲发现其<抽搐>。",
 ]

@@ -1,5 +1,4 @@
 import pytest
-
 from nightrounds.udfs.text.batch import plain
 from nightrounds.udfs.text.demographics import age_and_sex
 

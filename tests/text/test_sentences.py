@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from nightrounds.udfs.text.batch import Batch
 from nightrounds.udfs.text.language import languages
 from nightrounds.udfs.text.sections import find_sections

@@ -2,7 +2,6 @@ from itertools import pairwise
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from nightrounds.schemas.vocabulary import ASSERTIONS
 from nightrounds.udfs.text.assertion import assert_terms
 from nightrounds.udfs.text.batch import Batch

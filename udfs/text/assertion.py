@@ -70,9 +70,15 @@ def _covered(size: int, firsts: Offsets, ends: Offsets) -> NDArray[np.bool_]:
 
 def _outline(words: Words, term_starts: Offsets, term_ends: Offsets) -> _Outline:
     listed, size = cue_list(), len(words.start)
-    term_firsts = words.index(term_starts)
-    in_term = _covered(size, term_firsts, words.index(term_ends - 1) + 1)
     matches = listed.matcher.find(words)
+    term_firsts, term_lasts = words.holding(term_starts), words.holding(term_ends - 1)
+    # A term's own degree word still ends a list: no edema, [mild proteinuria].
+    is_degree = np.zeros(size, dtype=bool)
+    is_degree[matches[:, 1]] = (listed.roles[matches[:, 0]] == ord(ROLES["article"])) & (
+        matches[:, 2] - matches[:, 1] == 1
+    )
+    term_firsts += is_degree[term_firsts] & (term_lasts > term_firsts)
+    in_term = _covered(size, term_firsts, term_lasts + 1)
     phrase, first, end = matches[~(in_term[matches[:, 1]] & in_term[matches[:, 2] - 1])].T
     # A phrase may share words with a term, as in "no [signs of bleeding]". It keeps the end that the term leaves free.
     head = np.where(in_term[first], end - 1, first)
@@ -85,7 +91,7 @@ def _outline(words: Words, term_starts: Offsets, term_ends: Offsets) -> _Outline
     forwards = roles[kept].tobytes().decode()
     is_cue = listed.is_cue[phrase]
     cues = list(zip(place[head[is_cue]].tolist(), map(listed.cues.__getitem__, phrase[is_cue].tolist()), strict=True))
-    return _Outline(Roles(forwards, forwards[::-1]), cues, place[term_firsts].tolist())
+    return _Outline(Roles(forwards, forwards[::-1]), cues, np.maximum.accumulate(place[term_firsts]).tolist())
 
 
 def _governed(outline: _Outline) -> Iterator[tuple[int, Verdict]]:

@@ -10,7 +10,6 @@ from .phrases import EDGE, PhraseMatcher
 from .scopes import ROLES, SCOPE_ROLES, SCOPES, Scope
 from .wordlists import phrases, read_toml
 
-
 # Where cues compete, the later kind wins: a denied history is absent, and "if no fever" is hypothetical.
 _KINDS = ("historical", "present", "possible", "conditional", "family", "absent", "hypothetical")
 

@@ -35,7 +35,8 @@ _SHORTHAND = re.compile(r" ?[mf] (?:with|w/|p/w|presents|presenting|who|here|s/p
 _NOT_THEIRS = re.compile(
     rf"""(?:\b(?:{_RELATIVE})\b(?:[ ,(]+(?:is|was|who|now|a|an|aged?|died|at))*+
       | \b(?:when|since|at|until|from|by)(?:\ (?:he|she|the\ patient)\ was)?
-      | (?:[父母妻夫兄弟姐妹哥子]|女儿|父亲|母亲|配偶|爱人|初潮|绝经|结婚|[自于从在]|有[\d一两二][子女])(?:现年|今年|年龄)?
+      | (?:[父母妻夫兄弟姐妹哥子]|女儿|父亲|母亲|配偶|爱人
+         |初潮|绝经|结婚|[自于从在]|有[\d一两二][子女])(?:现年|今年|年龄)?
       | (?:gestational|bone|onset|maternal)\ age
     )[ ,:(]*\Z""",
     re.VERBOSE,

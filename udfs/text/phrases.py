@@ -25,7 +25,7 @@ class Words(NamedTuple):
     hash: NDArray[np.uint64]
     is_edge: NDArray[np.bool_]
 
-    def index(self, offsets: Offsets) -> Offsets:
+    def holding(self, offsets: Offsets) -> Offsets:
         """The word in which each offset lies."""
         return np.searchsorted(self.start, offsets, side="right") - 1
 

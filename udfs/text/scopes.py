@@ -91,10 +91,12 @@ _NEXT = rf"""(?:
     | ,a (?![d\#xpPW]) {_ITEM} {_IS_NO_CLAUSE}
 )"""
 _BULLETS = r":(?: \|- [wT,oa\-]++ (?=\|) )++"
-_LIST = _pattern(rf"{_BULLETS} | {_FIRST} {_NEXT}*+")
+# A list that closes with "or" is one list, whatever its items open with.
+_TO_OR = rf"(?: , {_ITEM} )*+ ,?o {_ITEM}"
+_LIST = _pattern(rf"{_BULLETS} | {_FIRST} (?:{_TO_OR})? {_NEXT}*+")
 _OPEN_LIST = _pattern(rf"{_BULLETS} | {_FIRST} (?: (?:,[ao]?|[ao]) (?![pW]) {_ITEM} {_IS_NO_CLAUSE} )*+")
 _ONE_ITEM = _pattern(rf"{_FIRST} (?: [ao] {_ITEM} {_IS_NO_CLAUSE} )*+")
-_LIST_WITH_OR = _pattern(rf"{_FIRST} (?: , {_ITEM} )*+ ,?o")
+_LIST_WITH_OR = _pattern(rf"{_FIRST} {_TO_OR}")
 _NEAR = _pattern(r"[bxd]*+ w? T++ (?: (?:,T++)*+ ,?o w? T++ )*+")
 _CONDITION = _pattern(rf"{_BULLETS} | (?: [sbvrFWN:] | {_ITEM} )*+ (?: (?:,[ao]|[ao]|,(?!d)) {_ITEM} (?!:) )*+")
 _CLAUSE = _pattern(rf"w?s?[bv]*+ {_FIRST} {_NEXT}*+")
@@ -113,17 +115,19 @@ _SUBJECT = _pattern(
 _RESULT = _pattern(r"[bx:\-]*+ (?:\)[wT\#\-]*+\()? w{0,3} T++ (?: w*+ (?:,?[ao],?|,) w{0,2} T++ (?=w*+[,ao|;:p]) )*+")
 
 # Chinese. A comma ends a list, unless all that follows is terms and the list closes with 等 or 史.
-_ZH_ITEM = r"[w\#\-()xPHh]*+ (?: T++(?![:+]) [w\#\-()xh]*+ )*+"
+# 的 after a term ends the item: in 不伴发热的抽搐 the seizures are present.
+_ZH_ITEM = r"[w\#\-()xfPHh]*+ (?: T++(?![:+]) (?: [w\#\-()xh] | f(?!w{0,2}T) )*+ )*+"
 _ZH_RUN = rf":?_?b? {_ZH_ITEM} (?: [oae]++ {_ZH_ITEM} | _T++(?=[_,|;oae]) )*+"
 _ZH_TERMS = r", [(]? w{0,2} T++ (?: [oa] w{0,2} T++ )*+ [)]?"
 _ZH_LIST = _pattern(rf"{_ZH_RUN} (?: (?<![he]) (?: {_ZH_TERMS} )++ w?(?=[eh]) )?")
 _ZH_OPEN_LIST = _pattern(rf"{_ZH_RUN} (?: (?<![he]) {_ZH_TERMS} (?=[,|;eh]) )*+")
-_ZH_CLAUSE = _pattern(r"[wT\#\-()xdPHhoaebvs:]*+ (?: , T++ (?:[oa]T++)*+ (?=[,|;eh]) )*+")
+_ZH_MORE_TERMS = r"(?: , T++ (?:[oa]T++)*+ (?=[,|;eh]) )*+"
+_ZH_CLAUSE = _pattern(rf"[wT\#\-()xfdPHhoaebvs:]*+ {_ZH_MORE_TERMS}")
 _ZH_NEAR = _pattern(r"T++ (?: [oa]T++ )*+")
 _ZH_SHORT = _pattern(r"w{0,2}T++ (?: [oa]T++ )*+")
-_ZH_RELATIVE = _pattern(r"[akoxw\#:]{0,8}+ (?![rvs]) [wT\#\-()xdPHhoaeb]*+ (?: , b?T++ (?:[oa]T++)*+ (?=[,|;eh]) )*+")
-_ZH_SUBJECT = _pattern(r"[bx:_\-e]*+ [w()]{0,3} T++ (?: w{0,4} [oa] w{0,2} T++ )*+")
-_ZH_RECORD = _pattern(r"[w\#()e]{0,6} T++ (?: [w(]{0,4} [oa] [w)]{0,4} T++ )*+")
+_ZH_RELATIVE = _pattern(rf"[akox\#:]*+ w? (?: [wx\#]{{0,6}}b | (?=T) ) [wT\#\-()xfdPHhoaeb]*+ {_ZH_MORE_TERMS}")
+_ZH_SUBJECT = _pattern(r"[bx:_\-e]*+ [w()f]{0,3} T++ (?: w{0,4} [oa] w{0,2} T++ )*+")
+_ZH_RECORD = _pattern(r"[w\#()ef]{0,6} T++ (?: [w(]{0,4} [oa] [w)]{0,4} T++ )*+")
 
 # Both languages.
 _ADJACENT = _pattern(r"T++")

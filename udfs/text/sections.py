@@ -54,7 +54,13 @@ SECTION_LABELS = (
 # Sections that are written as fields, whose names (PUPILS:, WBC:) look like headers.
 _MADE_OF_FIELDS = frozenset(("physical_exam", "review_of_systems", "investigations", "findings", "description"))
 _NARRATIVES = frozenset(("history_of_present_illness", "hospital_course"))
-_REPORT_PARTS = frozenset(("clinical_history", "technique", "findings"))
+# EXAM: names the study when it opens a radiology report, and 一般情况 before the complaint describes the patient.
+_OPENING_EXAM_BEFORE = {
+    "clinical_history": "technique",
+    "technique": "technique",
+    "findings": "technique",
+    "chief_complaint": "demographics",
+}
 _RUN_IN, _LINE, _PARAGRAPH = range(3)
 _LOOK_BACK = 12
 
@@ -112,8 +118,8 @@ def _opened(text: str, headers: Sequence[_Found]) -> list[tuple[int, str]]:
             continue
         opened.append((start, label))
         current = label
-    if len(opened) > 1 and opened[0][1] == "physical_exam" and opened[1][1] in _REPORT_PARTS:
-        opened[0] = opened[0][0], "technique"  # The EXAM: that opens a radiology report names the study.
+    if len(opened) > 1 and opened[0][1] == "physical_exam":
+        opened[0] = opened[0][0], _OPENING_EXAM_BEFORE.get(opened[1][1], "physical_exam")
     return opened
 
 

@@ -10,7 +10,7 @@ _CHOICE = re.compile(r"\{([^}]*)\}")
 
 
 def read_toml(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+    return tomllib.loads(files(__name__.rpartition(".")[0]).joinpath(name).read_text(encoding="utf-8"))
 
 
 def phrases(listing: str) -> list[str]:
