@@ -1,0 +1,129 @@
+"""One encounter's facts, plan and evidence."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ...schemas.ich import DECISION, FACTS, SITES, UNDECIDABLE
+from ...schemas.table import FLAG
+from ...schemas.vocabulary import OLDEST_AGE
+from ..episode import Episode
+from .bleeds import SUPRATENTORIAL, Bleed, read_bleeds
+from .consciousness import read_consciousness
+from .decide import Haematoma, decide, ich_score
+from .drugs import read_drugs
+from .passage import Passage
+from .pupils import read_pupils
+from .readings import Evidence, Findings, Moment, Range
+from .rules import RuleTable
+from .scan import read_shift, read_signs
+from .timeline import Timeline
+from .vitals import read_labs, read_measurements, read_onset, read_pressure, read_symptoms
+from .volumes import ANY_VOLUME, measure, read_growth
+
+_OF_THE_SCAN = (
+    *("growth_stated", "shift", "shift_marked", "ivh", "ventricular_cast", "ventricle_compressed", "hydrocephalus"),
+    *(
+        "obstructive_hydrocephalus",
+        "brainstem_compression",
+        "spot_sign",
+        "blend_sign",
+        "black_hole_sign",
+        "island_sign",
+    ),
+)
+_UNMENTIONED: dict[str, Any] = {
+    column.name: False if column.type == FLAG and column.name != "supratentorial" else None for column in FACTS
+}
+_NEVER_ASSUMED = ("site", "supratentorial", "volume_ml", "gcs")
+
+
+class Assessment(NamedTuple):
+    """`facts` and `decision` have the columns of schemas/ich.py."""
+
+    facts: dict[str, Any]
+    decision: dict[str, Any]
+    evidence: list[Evidence]
+
+
+def assess(episode: Episode, rules: RuleTable) -> Assessment:
+    """Reads an encounter and applies the rule table."""
+    timelines, found = _timelines(episode), Findings()
+    haematomas = _read_scans(timelines, found)
+    gcs = _read_bedside(timelines, episode, found)
+    has_ct = found.values["has_ct"]
+    facts = _UNMENTIONED | ({} if has_ct else dict.fromkeys(_OF_THE_SCAN)) | found.values
+    unknown = Haematoma([[site] for site in SITES], ANY_VOLUME, Findings())
+    decision, worst, site = decide(facts, haematomas or [unknown], gcs, rules)
+    facts |= worst.found.values
+    if len(worst.choices) == 1:
+        facts["site"] = site
+    if len(above := {sites[0] in SUPRATENTORIAL for sites in worst.choices}) == 1:
+        facts["supratentorial"] = site in SUPRATENTORIAL if facts["site"] else above.pop()
+    mentioned = {*found.values, *worst.found.values, *_NEVER_ASSUMED}
+    decision["assumed_absent"] = [fact for fact in rules.deciding_facts if fact not in mentioned]
+    decision["ich_score"] = ich_score(facts, worst, site, gcs) if haematomas else None
+    if not has_ct:
+        decision |= {"plan": UNDECIDABLE, "facts_missing": ["ct"]}
+    elif not haematomas:
+        decision |= {"plan": UNDECIDABLE, "facts_missing": ["site"], "possible_plans": [], "rules_possible": []}
+        decision |= {"rules_fired": [], "urgency_score": 0.0}
+    elif facts["traumatic"]:
+        decision["plan"] = UNDECIDABLE
+    evidence = list(dict.fromkeys(found.evidence + worst.found.evidence))
+    return Assessment(facts, {column.name: decision[column.name] for column in DECISION}, evidence)
+
+
+def _timelines(episode: Episode) -> list[Timeline]:
+    timelines: list[Timeline] = []
+    seen: set[str] = set()
+    for index, note in enumerate(episode.notes):
+        passage = Passage(note, index)
+        if len(episode.notes) == 1:
+            return [Timeline(passage, ())]
+        sentences = {passage.text[start:end].strip() for start, end in passage.sentences()}
+        timelines.append(Timeline(passage, sentences & seen))
+        seen |= sentences
+    return timelines
+
+
+def _read_scans(timelines: Sequence[Timeline], found: Findings) -> list[Haematoma]:
+    bleeds, ventricular = read_bleeds(timelines, found)
+    growth = read_growth(timelines)
+    recitals: set[Moment] = set()
+    haematomas = [Haematoma(bleed.site_choices(), *measure(bleed, growth, recitals)) for bleed in bleeds]
+    read_shift(timelines, recitals, found)
+    read_signs(timelines, ventricular, recitals, found)
+    scans = [reading for timeline in timelines for reading in timeline.scans]
+    # A report's findings need not say "CT": only a scan shows a density, a size or the midline.
+    described = any(mention.sized or mention.wording == "dense" for bleed in bleeds for mention in bleed.mentions)
+    has_ct = bool(scans) or described or "shift" in found.values
+    found.set("has_ct", has_ct, scans)
+    if not has_ct:
+        found.set("sites", [])
+        return []
+    if not bleeds and found.values.get("ivh") and not ventricular:
+        haematomas = [Haematoma([["ventricle"]], ANY_VOLUME, Findings())]
+        found.evidence += [each._replace(fact="site") for each in found.evidence if each.fact == "ivh"]
+    _set_sites(bleeds, haematomas, found)
+    return haematomas
+
+
+def _set_sites(bleeds: Sequence[Bleed], haematomas: list[Haematoma], found: Findings) -> None:
+    for bleed, haematoma in zip(bleeds, haematomas, strict=False):
+        places = [place for place in bleed.gathered("places") if place.value in bleed.sites + bleed.rival_sites]
+        haematoma.found.evidence += [Evidence("site", *place.source) for place in places]
+    sites = {site for each in haematomas if len(each.choices) == 1 for site in each.choices[0]}
+    found.set("sites", [site for site in SITES if site in sites])
+    found.set("has_bleed", bool(haematomas), [bleed.mentions[0].named for bleed in bleeds])
+
+
+def _read_bedside(timelines: Sequence[Timeline], episode: Episode, found: Findings) -> Range:
+    charted = read_labs(episode)
+    read_pupils(timelines, found)
+    read_pressure(timelines, episode, charted, found)
+    read_measurements(timelines, charted, found)
+    read_symptoms(timelines, found)
+    read_onset(timelines, found)
+    read_drugs(timelines, episode, found)
+    found.set("age", None if episode.age is None else min(episode.age, OLDEST_AGE))
+    return read_consciousness(timelines, charted["gcs"], found)

@@ -1,0 +1,137 @@
+"""Applies the rule table to every reading of the record that its missing, conflicting and ranged facts allow."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise, product
+from typing import Any, NamedTuple
+
+from ...schemas.ich import PLANS, UNDECIDABLE
+from .bleeds import SUPRATENTORIAL
+from .readings import Findings, Range
+from .rules import Rule, RuleTable
+
+_UNCERTAIN = ("site", "volume_ml", "gcs")
+_VARYING = (*_UNCERTAIN, "supratentorial")
+_STABLE = len(PLANS) - 1
+
+
+class Haematoma(NamedTuple):
+    """A bleed as the rules see it. It lies in all the sites of one of `choices`."""
+
+    choices: Sequence[Sequence[str]]
+    volume: Range
+    found: Findings
+
+
+class Trial(NamedTuple):
+    """The rules and flags that hold for one choice of sites, volume and score. `rank` indexes PLANS."""
+
+    rank: int
+    site: str
+    rules: frozenset[Rule]
+    flags: frozenset[Rule]
+
+
+Trials = dict[tuple[int, float, float], Trial]
+
+
+def decide(
+    facts: Mapping[str, Any], haematomas: Sequence[Haematoma], gcs: Range, table: RuleTable
+) -> tuple[dict[str, Any], Haematoma, str]:
+    """The decision, with the bleed and the site that give the most urgent result."""
+    scores = _probes(gcs, table.tested.get("gcs", ()), whole=True)
+    tried = [_try({**facts, **each.found.values}, each, scores, table) for each in haematomas]
+    ranks = sorted({rank for score in scores for rank in _joint_ranks(tried, score)})
+    certain = {
+        rule for trials in tried for rule in frozenset.intersection(*(t.rules | t.flags for t in trials.values()))
+    }
+    possible = {rule for trials in tried for trial in trials.values() for rule in trial.rules}
+    flags = [flag for flag in table.flags if flag in certain]
+    weights = [min(sum(r.weight for r in trial.rules - certain) for trial in trials.values()) for trials in tried]
+    decision = {
+        "plan": PLANS[ranks[0]] if len(ranks) == 1 else UNDECIDABLE,
+        "possible_plans": [PLANS[rank] for rank in ranks],
+        "rules_fired": [rule.id for rule in table.rules if rule in certain],
+        "rules_possible": [rule.id for rule in table.rules if rule in possible - certain],
+        "facts_missing": _deciding(tried) if len(ranks) > 1 else [],
+        "flags": [flag.id for flag in flags],
+        "urgent_review": any(flag.urgent for flag in flags),
+        "urgency_score": round(float(sum(rule.weight for rule in table.rules if rule in certain) + max(weights)), 6),
+    }
+    worst = min(range(len(tried)), key=lambda index: _urgency(tried[index], haematomas[index]))
+    return decision, haematomas[worst], min(tried[worst].values(), key=lambda trial: trial.rank).site
+
+
+def _probes(allowed: Range, thresholds: Iterable[float], whole: bool = False) -> list[float]:
+    """A value from each stretch in which no rule changes: the ends, the table's thresholds, and between them."""
+    if whole:
+        marks = {mark for threshold in thresholds for mark in (int(threshold) - 1, int(threshold), int(threshold) + 1)}
+        return sorted({*allowed, *(mark for mark in marks if allowed.low < mark < allowed.high)})
+    edges = sorted({*allowed, *(mark for mark in thresholds if allowed.low < mark < allowed.high)})
+    return sorted([*edges, *((low + high) / 2 for low, high in pairwise(edges))])
+
+
+def _try(facts: dict[str, Any], haematoma: Haematoma, scores: list[float], table: RuleTable) -> Trials:
+    rules, flags = _open(table.rules, facts), _open(table.flags, facts)
+    volumes = _probes(haematoma.volume, table.tested.get("volume_ml", ()))
+    trials: Trials = {}
+    for choice, sites in enumerate(haematoma.choices):
+        at_site = [{"site": site, "supratentorial": site in SUPRATENTORIAL} for site in sites]
+        local = [(place, _open(rules, facts | place, place), _open(flags, facts | place, place)) for place in at_site]
+        for volume, score in product(volumes, scores):
+            results = []
+            for place, own_rules, own_flags in local:
+                facts.update(place, volume_ml=volume, gcs=score)
+                held = frozenset(rule for rule in own_rules if rule.holds(facts))
+                rank = min((PLANS.index(rule.plan or "") for rule in held), default=_STABLE)
+                results.append(Trial(rank, facts["site"], held, frozenset(f for f in own_flags if f.holds(facts))))
+            trials[choice, volume, score] = min(results, key=lambda trial: trial.rank)._replace(
+                rules=frozenset().union(*(trial.rules for trial in results)),
+                flags=frozenset().union(*(trial.flags for trial in results)),
+            )
+    return trials
+
+
+def _open(rules: Iterable[Rule], facts: Mapping[str, Any], settled: Iterable[str] = ()) -> list[Rule]:
+    """The rules that the settled facts have not already ruled out."""
+    varying = set(_VARYING).difference(settled)
+    return [
+        rule
+        for rule in rules
+        if all(test.fact in varying or test.holds(facts) for test in rule.all_of)
+        and (not rule.any_of or any(test.fact in varying or test.holds(facts) for test in rule.any_of))
+    ]
+
+
+def _joint_ranks(tried: list[Trials], score: float) -> set[int]:
+    """With several bleeds the most urgent wins, so no plan is possible that is milder than one bleed's mildest."""
+    each = [{trial.rank for key, trial in trials.items() if key[2] == score} for trials in tried]
+    mildest = min(map(max, each))
+    return {rank for ranks in each for rank in ranks if rank <= mildest}
+
+
+def _deciding(tried: list[Trials]) -> list[str]:
+    """The facts that change the plan when they alone change."""
+
+    def matters(trials: Trials, axis: int) -> bool:
+        seen: dict[tuple[float, ...], int] = {}
+        return any(seen.setdefault(key[:axis] + key[axis + 1 :], t.rank) != t.rank for key, t in trials.items())
+
+    return [fact for axis, fact in enumerate(_UNCERTAIN) if any(matters(trials, axis) for trials in tried)]
+
+
+def _urgency(trials: Trials, haematoma: Haematoma) -> tuple[float, ...]:
+    ranks = [trial.rank for trial in trials.values()]
+    return max(ranks), min(ranks), -haematoma.volume.low
+
+
+def ich_score(facts: Mapping[str, Any], haematoma: Haematoma, site: str, gcs: Range) -> int | None:
+    """Hemphill's score, or None if the record allows more than one."""
+    if facts["age"] is None:
+        return None
+    sites = [site] if len(haematoma.choices) == 1 else [sites[0] for sites in haematoma.choices]
+    volumes = (0,) if site == "ventricle" else haematoma.volume
+    totals = {
+        (score <= 4) + (score <= 12) + (volume >= 30) + (place in ("cerebellum", "brainstem"))
+        for score, volume, place in product(gcs, volumes, sites)
+    }
+    return totals.pop() + bool(facts["ivh"]) + (facts["age"] >= 80) if len(totals) == 1 else None

@@ -1,0 +1,155 @@
+"""Finds each mention of a bleed in a note, with its place."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ...schemas.ich import SITES
+from .passage import Passage, Stance
+from .patterns import bleeds as words
+from .patterns.cue import Match, kind
+from .readings import Moment, Range, Reading
+from .timeline import Timeline
+
+
+@dataclass
+class Mention:
+    """Blood, or a density that may be blood. One that does not count is kept so that it claims its own size."""
+
+    start: int
+    end: int
+    named: Reading[str]
+    counts: bool
+    places: list[Reading[str]]
+    side: str | None = None
+    another: bool = False
+    speck: bool = False
+    bulky: bool = False
+    concluding: bool = False
+    names: frozenset[str] = frozenset()
+    volumes: list[Reading[Range]] = field(default_factory=list)
+    former_volumes: list[Reading[Range]] = field(default_factory=list)
+    products: list[Reading[Range]] = field(default_factory=list)
+    diameters: list[Reading[float]] = field(default_factory=list)
+    gains: list[Reading[float]] = field(default_factory=list)
+
+    @property
+    def wording(self) -> str:
+        return self.named.value
+
+    @property
+    def moment(self) -> Moment:
+        return self.named.moment
+
+    @property
+    def sized(self) -> bool:
+        return bool(self.volumes or self.diameters)
+
+    @property
+    def sites(self) -> list[str]:
+        """Its sites in the brain substance."""
+        return list(dict.fromkeys(p.value for p in self.places if p.value in SITES and p.value != "ventricle"))
+
+    @property
+    def only_ventricular(self) -> bool:
+        return bool(self.places) and all(place.value == "ventricle" for place in self.places)
+
+
+def find_mentions(timeline: Timeline) -> list[Mention]:
+    passage = timeline.passage
+    lesions = list(words.LESION.all(passage.text))
+    mentions: list[Mention] = []
+    claimed = 0
+    for index, lesion in enumerate(lesions):
+        if kind(lesion) != "other":
+            limit = lesions[index + 1].start() if index + 1 < len(lesions) else len(passage.text)
+            places = _places(passage, lesion, claimed, limit)
+            mentions.append(_mention(timeline, lesion, places, claimed))
+            claimed = max(claimed, places[-1].end() if places else 0)
+        claimed = max(claimed, lesion.end())
+    return mentions
+
+
+def _mention(timeline: Timeline, lesion: Match, places: list[Match], claimed: int) -> Mention:
+    passage, text = timeline.passage, timeline.passage.text
+    first = min(max(passage.clause(lesion.start())[0], claimed), lesion.start())
+    start, end = min([lesion.start(), *(p.start() for p in places)]), max([lesion.end(), *(p.end() for p in places)])
+    moment = timeline.scan(lesion.start())
+    kinds = [_place_kind(place, lesion) for place in places]
+    outside = bool(kinds) and _is_outside(kinds, places, lesion)
+    side = words.SIDE.last(text, min(first, start), places[0].start()) if places else None
+    mention = Mention(
+        start,
+        end,
+        passage.reading(kind(lesion), moment, *lesion.span()),
+        not outside and passage.stance(*lesion.span()) is Stance.AFFIRMED,
+        [passage.reading(name, moment, *p.span()) for name, p in zip(kinds, places, strict=True) if name != "outside"],
+        kind(side) if side else None,
+        another=bool(words.ANOTHER.search(text, first, lesion.start())),
+        speck=bool(words.SPECK.search(text, first, lesion.start())),
+        bulky=bool(words.BULKY.search(text, first, lesion.start())),
+        concluding=passage.section(start) in ("conclusion", "plan"),
+        names=frozenset(place[0][:4] if place[0].isascii() else place[0][0] for place in places),
+    )
+    if mention.wording == "dense":
+        mention.counts &= bool(mention.places) and not _is_calcium(passage, mention)
+    elif not mention.places and mention.wording == "named":
+        in_brain = words.IN_BRAIN.search(text, first, lesion.end())
+        mention.counts &= bool(in_brain) or moment.start >= 0 or lesion[0] not in ("blood", "bleeding", "出血", "clot")
+    if mention.sites and (reached := _brainstem_reached(passage, lesion)):
+        mention.places.append(passage.reading("brainstem", moment, *reached.span()))
+    return mention
+
+
+def _brainstem_reached(passage: Passage, lesion: Match) -> Match | None:
+    """Spread into the brainstem makes a brainstem bleed. Spread elsewhere leaves the site as it is."""
+    spread = words.SPREADS.search(passage.text, lesion.end(), passage.sentence(lesion.start())[1])
+    place = spread and words.PLACE.search(passage.text, spread.end(), passage.clause(spread.start())[1])
+    return place if place and kind(place) == "brainstem" and not passage.negated(*place.span()) else None
+
+
+def _place_kind(place: Match, lesion: Match) -> str:
+    """ "额部" is a region of the head: a haematoma there is lobar, but a bare density may lie anywhere."""
+    if kind(place) == "region":
+        return "outside" if kind(lesion) == "dense" else "lobar"
+    return kind(place)
+
+
+def _is_outside(kinds: list[str], places: list[Match], lesion: Match) -> bool:
+    """The place nearest to the word decides: "temporal subdural haematoma", "颞叶脑沟内高密度影"."""
+    return kinds[-1 if places[0].start() < lesion.start() else 0] == "outside"
+
+
+def _is_calcium(passage: Passage, mention: Mention) -> bool:
+    paired = mention.side == "both" and mention.sites == ["basal_ganglia"]
+    return (paired and not mention.bulky) or mention.speck or bool(words.CALCIFIED.match(passage.text, mention.end))
+
+
+def _places(passage: Passage, lesion: Match, claimed: int, limit: int) -> list[Match]:
+    text = passage.text
+    clause_start, clause_end = passage.clause(lesion.start())
+    sentence_end = passage.sentence(lesion.start())[1]
+    before = list(_places_before(text, max(clause_start, claimed), lesion.start()))
+    if before and kind(before[-1]) != "hemisphere":
+        return before
+    link = words.PLACE_FOLLOWS.match(text, lesion.end(), min(limit, sentence_end))
+    if link and not words.NEIGHBOUR.search(text, *link.span()):
+        return _places_after(passage, link.end(), limit) or before
+    if label := words.PLACE_LABEL.search(text, lesion.end(), min(limit, clause_end + 40)):
+        return _places_after(passage, label.end(), limit) or before
+    return before
+
+
+def _places_before(text: str, start: int, end: int) -> Iterator[Match]:
+    places = [place for place in words.PLACE.all(text, start, end + 2) if place.end() <= end]
+    own = [place for place in places if not words.SPARED.match(text, place.end(), end)]
+    for index, place in enumerate(own):
+        if index == 0 or not words.NEIGHBOUR.search(text, own[0].end(), place.start()):
+            yield place
+        elif kind(place) in ("outside", "ventricle") and place.end() >= end - 2 and index == len(own) - 1:
+            yield place
+
+
+def _places_after(passage: Passage, start: int, limit: int) -> list[Match]:
+    end = min(limit, passage.clause(start)[1])
+    neighbour = words.NEIGHBOUR.search(passage.text, start, end)
+    return list(words.PLACE.all(passage.text, start, neighbour.start() if neighbour else end))

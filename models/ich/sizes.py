@@ -1,0 +1,181 @@
+"""Reads volumes and diameters, and gives each to the bleed that it measures."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from .lesions import Mention
+from .numbers import millimetres
+from .passage import REACH
+from .patterns import bleeds as words
+from .patterns import scan
+from .patterns.cue import Match, kind
+from .readings import Range, plausible
+from .timeline import Timeline
+
+MAX_VOLUME = 300.0
+# "30余ml" is thirty-odd.
+_ODD = 9.9
+# Keeps "under 10 mL" off a rule's threshold of 10.
+_JUST = 0.1
+_LEAD = 40
+
+
+class Sizer:
+    """Adds one note's sizes to its mentions."""
+
+    def __init__(self, timeline: Timeline, mentions: Sequence[Mention]) -> None:
+        self.timeline = timeline
+        self.passage = timeline.passage
+        self.text = timeline.passage.text
+        self.mentions = mentions
+        self._starts = [mention.start for mention in mentions]
+
+    def measure(self) -> None:
+        for match in words.DIAMETERS.all(self.text):
+            if (owner := self._owner(match)) and (sides := self._sides(match)):
+                self._add_sides(owner, sides, *match.span())
+        singles: dict[tuple[int, int], list[tuple[Mention, Match]]] = {}
+        for match in words.DIAMETER.all(self.text):
+            if not scan.MIDLINE.search(self.text, *self._phrase(match)) and (owner := self._owner(match)):
+                singles.setdefault((owner.start, self.passage.sentence(match.start())[1]), []).append((owner, match))
+        for group in singles.values():
+            sides = [millimetres(*filter(None, match.groups())) / 10 for _, match in group]
+            self._add_sides(group[0][0], sides, group[0][1].start(), group[-1][1].end())
+        for match in words.VOLUME.all(self.text):
+            if not self._ends_product(match) and (owner := self._owner(match)):
+                self._add_volume(owner, match)
+
+    def _phrase(self, match: Match) -> tuple[int, int]:
+        return max(self.passage.clause(match.start())[0], match.start() - 16), match.end() + 12
+
+    def _ends_product(self, match: Match) -> bool:
+        """The last side of "4×3×2cm3" is no volume."""
+        return bool(words.TIMES.search(self.text, max(0, match.start() - 4), match.start()))
+
+    def _owner(self, figure: Match) -> Mention | None:
+        """The mention that a figure measures: the next one if it follows at once ("a 27 mL haematoma"), else the last."""
+        passage, text, (start, end) = self.passage, self.text, figure.span()
+        if words.OF_SOMETHING_ELSE.match(text, end) or passage.hypothetical(start, end):
+            return None
+        index = bisect_right(self._starts, start)
+        if index < len(self.mentions) and words.LEADS_TO_BLEED.match(text, end, self._starts[index]):
+            if not self._ends_own_phrase(index, start):
+                return self.mentions[index]
+        if index == 0:
+            return None
+        sentence_start = passage.sentence(start)[0]
+        measured = words.MEASURED.last(text, sentence_start, start)
+        if measured and kind(measured) == "other" and not self._is_aside(measured, start):
+            return None
+        if not measured and not self._continues_scan(self.mentions[index - 1], figure):
+            return None
+        return self._last_subject(index, start)
+
+    def _continues_scan(self, mention: Mention, figure: Match) -> bool:
+        """A sentence that names no bleed may still measure one: "It measures 6 by 4 by 3 cm"."""
+        start, end = self.passage.clause(figure.start())
+        bare = figure.end() - figure.start() + 3 >= end - start
+        return figure.start() < mention.end or bare or bool(words.SIZE_WORD.search(self.text, start, end))
+
+    def _ends_own_phrase(self, index: int, start: int) -> bool:
+        """In "thalamic bleed 12 mL IVH", the figure belongs to what stands just before it."""
+        return index > 0 and 0 <= start - self.mentions[index - 1].end <= 2 and self.text[start - 2] not in ",.;:"
+
+    def _is_aside(self, measured: Match, at: int) -> bool:
+        """What is denied or only suspected has no size: "血肿，未见动脉瘤，量约30ml"."""
+        return measured.start() < self.passage.clause(at)[0] and self.passage.negated(*measured.span())
+
+    def _last_subject(self, index: int, at: int) -> Mention | None:
+        """Blood in the ventricles or outside the brain claims a figure only in its own clause."""
+        clause_start = self.passage.clause(at)[0]
+        nearby = [mention for mention in self.mentions[max(0, index - 6) : index] if at - mention.end <= 2 * REACH]
+        for mention in reversed(nearby):
+            if mention.end > clause_start and not words.ASIDE.search(
+                self.text, max(0, mention.start - 12), mention.start
+            ):
+                return mention
+            if mention.sites or (mention.counts and not mention.only_ventricular):
+                return mention
+            if (
+                not mention.counts
+                and mention.start >= self.passage.sentence(at)[0]
+                and not self._follows_bleed(mention, nearby)
+            ):
+                return mention
+        return nearby[-1] if nearby else None
+
+    def _follows_bleed(self, mention: Mention, nearby: Sequence[Mention]) -> bool:
+        start = self.passage.sentence(mention.start)[0]
+        denied = self.passage.negated(mention.start, mention.end)
+        return denied or any(other.counts and start <= other.start < mention.start for other in nearby)
+
+    def _sides(self, match: Match) -> list[float]:
+        """Centimetres. A side with no unit takes the last one given."""
+        groups = match.groups()
+        pairs = [(size, unit) for size, unit in zip(groups[::2], groups[1::2], strict=True) if size]
+        units = [unit for _, unit in pairs if unit]
+        if not units and len(pairs) < 3:
+            return []
+        default = units[-1] if units else "mm" if max(float(size) for size, _ in pairs) > 12 else "cm"
+        sides = [millimetres(size, unit or default) / 10 for size, unit in pairs]
+        return sides + self._depth(match.end()) if len(sides) == 2 else sides
+
+    def _depth(self, at: int) -> list[float]:
+        """The third side, from a count of slices or a height given apart."""
+        start, end = self.passage.sentence(at)
+        slices, thickness = (
+            words.SLICES.search(self.text, start, end),
+            words.SLICE_THICKNESS.search(self.text, start, end),
+        )
+        if slices and thickness:
+            return [int(slices["zh"] or slices["en"]) * millimetres(*filter(None, thickness.groups())) / 10]
+        height = words.HEIGHT.search(self.text, at, end)
+        return [millimetres(*filter(None, height.groups())) / 10] if height else []
+
+    def _add_sides(self, owner: Mention, sides: list[float], start: int, end: int) -> None:
+        if not all(side > 0 and plausible("diameter_cm", side) for side in sides):
+            return
+        moment, former = self.timeline.scan(start), self._is_former(start, end)
+        if not former:
+            owner.diameters.append(self.passage.reading(round(max(sides), 2), moment, start, end))
+        if len(sides) == 3:
+            tada = words.TADA.search(self.text, *self.passage.sentence(start))
+            volume = round(math.prod(sides) * (math.pi / 6 if tada else 0.5), 1)
+            if volume <= MAX_VOLUME:
+                reading = self.passage.reading(Range(volume, volume), moment, start, end)
+                (owner.former_volumes if former else owner.products).append(reading)
+
+    def _lead(self, start: int) -> tuple[int, int]:
+        return max(self.passage.sentence(start)[0], start - _LEAD), start
+
+    def _is_former(self, start: int, end: int) -> bool:
+        before = words.FORMER_SIZE.search(self.text, *self._lead(start))
+        # In "外院CT示出血10ml" the cue dates the scan itself.
+        if before and not scan.SHOWS.search(self.text, before.start(), start):
+            return True
+        return bool(words.FORMER_SIZE_AFTER.match(self.text, end))
+
+    def _add_volume(self, owner: Mention, match: Match) -> None:
+        size, low = float(match["size"]), float(match["low"] or match["size"])
+        if not 0 < size <= MAX_VOLUME or low > MAX_VOLUME:
+            return
+        moment, (start, end) = self.timeline.scan(match.start()), match.span()
+        lead = self._lead(start)
+        if words.GAIN.search(self.text, *lead):
+            owner.gains.append(self.passage.reading(size, moment, start, end))
+            return
+        former = self._is_former(start, end)
+        if former and match["low"] and not words.RANGING.search(self.text, *lead):
+            owner.former_volumes.append(self.passage.reading(Range(low, low), moment, *match.span("low")))
+            former, low, start = False, size, match.start("size")
+        elif former and match["low"]:
+            former = False
+        volume = Range(min(low, size), max(low, size))
+        if match["odd"]:
+            volume = Range(size + _JUST, min(size + _ODD, MAX_VOLUME))
+        elif match["bound"] == "以上" or words.OVER.search(self.text, *lead):
+            volume = Range(min(size + _JUST, MAX_VOLUME), MAX_VOLUME)
+        elif match["bound"] or words.UNDER.search(self.text, *lead):
+            volume = Range(0, max(size - _JUST, 0))
+        (owner.former_volumes if former else owner.volumes).append(self.passage.reading(volume, moment, start, end))

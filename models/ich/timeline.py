@@ -1,0 +1,121 @@
+"""Says to which scan or examination a statement belongs, and when that was."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterator
+
+from .passage import Passage, Stance
+from .patterns import context, scan
+from .patterns.cue import Cue, Match, kind
+from .readings import ARRIVAL, EARLIER, LATER, PLAIN, Moment, Reading
+
+_WHEN = {"earlier": EARLIER, "arrival": ARRIVAL, "here": PLAIN, "later": LATER}
+# What these notes say of the arrival is their own finding. Other notes recite it.
+_FIRST_HAND = ("admission", "emergency")
+# A shorter sentence, such as "GCS 15.", recurs without having been copied.
+_COPIED_LENGTH = 16
+
+
+class Timeline:
+    """`seen` holds the sentences of earlier notes, so that text copied forward is not taken for news."""
+
+    def __init__(self, passage: Passage, seen: Container[str]) -> None:
+        self.passage = passage
+        self._seen = seen
+        self._cues = list(context.TIME.all(passage.text))
+        self._cue_starts = [cue.start() for cue in self._cues]
+        self._exam_start = next((header.start() for header in passage.headers if kind(header) == "exam"), 0)
+        self.scans: list[Reading[bool]] = []
+        self._scans = [Moment(passage.index, PLAIN, -1)]
+        for start, end, when in self._find_scans():
+            inherited = LATER if when == PLAIN and self._scans[-1].when == LATER else when
+            self._scans.append(Moment(passage.index, inherited, self._scan_start(start)))
+            self.scans.append(passage.reading(True, self._scans[-1], start, end))
+        self._scan_starts = [moment.start for moment in self._scans]
+
+    def _scan_start(self, at: int) -> int:
+        """A scan's account begins with its clause ("a 12 mL bleed on the outside CT"), unless another shares that."""
+        start = self.passage.clause(at)[0]
+        return start if start > self._scans[-1].start else at
+
+    def statement(self, match: Match) -> Reading[bool] | None:
+        """Whether the note affirms or denies a finding. None if it is old, a relative's or only feared."""
+        stance = self.passage.stance(*match.span())
+        if stance not in (Stance.AFFIRMED, Stance.NEGATED):
+            return None
+        return self.passage.reading(stance is Stance.AFFIRMED, self.scan(match.start()), *match.span())
+
+    def stated(self, finding: Cue) -> list[Reading[bool]]:
+        return [reading for match in finding.all(self.passage.text) if (reading := self.statement(match))]
+
+    def scan(self, at: int) -> Moment:
+        return self._recited(self._scans[bisect_right(self._scan_starts, at) - 1], at)
+
+    def exam(self, start: int, end: int) -> Moment:
+        """A cue holds to the end of its sentence. After "repeat" or "now", what follows stays as late."""
+        first = self.passage.sentence(start)[0]
+        cue = self._cue_after(end) or self._cue_before(start)
+        when, begins = (_WHEN[kind(cue)], cue.start()) if cue else (PLAIN, 0)
+        if cue and cue.start() < first and when != LATER:
+            when, begins = PLAIN, cue.end()
+        if begins < self._exam_start <= start:
+            begins = self._exam_start
+        return self._recited(Moment(self.passage.index, when, begins), start)
+
+    def _cue_before(self, at: int) -> Match | None:
+        index = bisect_left(self._cue_starts, at)
+        return self._cues[index - 1] if index else None
+
+    def _cue_after(self, end: int) -> Match | None:
+        """English may put the time last: "GCS 14 at the scene", "GCS 9 now"."""
+        index = bisect_left(self._cue_starts, end)
+        if index < len(self._cues) and scan.TIME_LINK.match(self.passage.text, end, self._cue_starts[index]):
+            return self._cues[index]
+        return None
+
+    def _recited(self, moment: Moment, at: int) -> Moment:
+        passage = self.passage
+        if passage.index == 0:
+            return moment
+        start, end = passage.sentence(at)
+        if end - start >= _COPIED_LENGTH and passage.text[start:end].strip() in self._seen:
+            return moment._replace(when=min(moment.when, ARRIVAL))
+        if moment.when == PLAIN and passage.section(at) == "history":
+            return moment._replace(when=ARRIVAL)
+        if moment.when == ARRIVAL and passage.note.note_type in _FIRST_HAND:
+            return moment._replace(when=PLAIN)
+        return moment
+
+    def _find_scans(self) -> Iterator[tuple[int, int, int]]:
+        passage, text = self.passage, self.passage.text
+        compared = False
+        for match in scan.SCAN.all(text):
+            start, end = match.span()
+            clause_start, clause_end = passage.clause(start)
+            if scan.COMPARED_WITH.search(text, clause_start, start):
+                if not compared and scan.OPENS_COMPARISON.search(text, clause_start, start):
+                    compared = True
+                    yield start, end, LATER if self._scans[-1].when < PLAIN else PLAIN
+                continue
+            if scan.NOT_YET.search(text, clause_start, start) and not scan.SHOWS.match(text, end):
+                continue
+            if (
+                not scan.NO_RESULT.match(text, end, max(clause_end + 12, end))
+                and passage.frame(start, end) is Stance.AFFIRMED
+            ):
+                compared = False
+                yield start, end, self._scan_time(start, end)
+
+    def _scan_time(self, start: int, end: int) -> int:
+        passage, text = self.passage, self.passage.text
+        clause_start, clause_end = passage.clause(start)
+        shows = scan.SHOWS.search(text, end, clause_end)
+        label_end = shows.start() if shows else end
+        cues = self._cues[bisect_left(self._cue_starts, clause_start) : bisect_left(self._cue_starts, label_end)]
+        times = {_WHEN[kind(cue)] for cue in cues if not scan.COMPARED_WITH.search(text, clause_start, cue.start())}
+        if {EARLIER, PLAIN} <= times and scan.OWN_HOSPITAL.search(text, clause_start, label_end):
+            times.remove(EARLIER)
+        for when in (EARLIER, LATER, ARRIVAL, PLAIN):
+            if when in times:
+                return when
+        before = self._cue_before(start)
+        return _WHEN[kind(before)] if before and before.start() >= passage.sentence(start)[0] else PLAIN

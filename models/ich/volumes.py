@@ -1,0 +1,114 @@
+"""Settles a bleed's volume and growth from all the scans that measured it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .bleeds import Bleed
+from .numbers import first_number
+from .patterns import bleeds as words
+from .readings import LATER, Findings, Moment, Range, Reading, by_moment, hull, latest
+from .sizes import MAX_VOLUME
+from .timeline import Timeline
+
+ANY_VOLUME = Range(0, MAX_VOLUME)
+_SPECK = Range(0, 1)
+
+Scan = list[Reading[Range]]
+
+
+class Growth(NamedTuple):
+    """What the notes say of growth, apart from volumes."""
+
+    stated: list[Reading[bool]]
+    percents: list[Reading[float]]
+
+
+def read_growth(timelines: Sequence[Timeline]) -> Growth:
+    stated = [reading for timeline in timelines for reading in timeline.stated(words.GROWN) if reading.value]
+    percents = [
+        timeline.passage.reading(first_number(match), timeline.scan(match.start()), *match.span())
+        for timeline in timelines
+        if "%" in timeline.passage.text
+        for match in words.GAIN_PERCENT.all(timeline.passage.text)
+        if not timeline.passage.hypothetical(*match.span())
+    ]
+    return Growth(stated, percents)
+
+
+def measure(bleed: Bleed, growth: Growth, recitals: set[Moment]) -> tuple[Range, Findings]:
+    """The volumes that the record allows, and the facts of size. Adds to `recitals` the scans that only repeat one."""
+    found = Findings()
+    scans = _scans(bleed, recitals)
+    if diameters := latest([reading for reading in bleed.gathered("diameters") if reading.moment not in recitals]):
+        found.set("diameter_cm", max(reading.value for reading in diameters), diameters)
+    gains = bleed.gathered("gains")
+    if not scans:
+        _set_stated_growth(found, growth, gains)
+        return _SPECK if all(mention.speck for mention in bleed.mentions) else ANY_VOLUME, found
+    volume = hull(reading.value for reading in scans[-1])
+    earlier = [reading for scan in scans[:-1] for reading in scan] + bleed.gathered("former_volumes")
+    if earlier:
+        smallest = min(earlier, key=lambda reading: reading.value.high)
+        gain = round(volume.low - smallest.value.high, 1)
+        found.set("growth_ml", gain, [smallest, *scans[-1]])
+        if smallest.value.high:
+            found.set("growth_percent", round(100 * gain / smallest.value.high, 1), [smallest, *scans[-1]])
+    news = Growth(_after(scans[-1], growth.stated), _after(scans[-1], growth.percents))
+    gains_since = _after(scans[-1], gains)
+    if gains_since or news.stated or news.percents:
+        volume = _grown(volume, news, gains_since)
+        _set_stated_growth(found, news, gains_since)
+    elif not earlier:
+        _set_stated_growth(found, growth, gains)
+        if gains and volume.low > gains[-1].value and not growth.percents:
+            found.set("growth_percent", round(100 * gains[-1].value / (volume.low - gains[-1].value), 1), gains[-1:])
+    found.set("volume_ml", volume.exact, scans[-1])
+    found.set("volume_ml_low", volume.low)
+    found.set("volume_ml_high", volume.high)
+    return volume, found
+
+
+def _scans(bleed: Bleed, recitals: set[Moment]) -> list[Scan]:
+    """Its volumes by scan, oldest first. A stated volume beats the product of the diameters."""
+    stated = bleed.gathered("volumes")
+    measured = {reading.moment for reading in stated}
+    scans: list[Scan] = []
+    superseded: set[Range] = set()
+    current = None
+    for scan in by_moment(stated + [r for r in bleed.gathered("products") if r.moment not in measured]):
+        volume, moment = hull(reading.value for reading in scan), scan[0].moment
+        if current and volume in superseded and (moment.when != LATER or volume.high < current.low):
+            recitals.add(moment)
+            continue
+        if current and current != volume:
+            superseded.add(current)
+        current = volume
+        scans.append(scan)
+    return scans
+
+
+def _after(scan: Scan, readings: list[Reading]) -> list[Reading]:
+    """The readings of scans later than this one."""
+    groups = by_moment([scan[0], *readings])
+    index = next(index for index, group in enumerate(groups) if group[0] is scan[0])
+    return [reading for group in groups[index + 1 :] for reading in group]
+
+
+def _grown(volume: Range, growth: Growth, gains: list[Reading[float]]) -> Range:
+    """A bleed that has grown since it was last measured is at least as large as it was."""
+    if gains:
+        low, high = (end + gains[-1].value for end in volume)
+    elif growth.percents:
+        low, high = (end * (1 + growth.percents[-1].value / 100) for end in volume)
+    else:
+        low, high = volume.low, MAX_VOLUME
+    return Range(round(min(low, MAX_VOLUME), 1), round(min(high, MAX_VOLUME), 1))
+
+
+def _set_stated_growth(found: Findings, growth: Growth, gains: list[Reading[float]]) -> None:
+    if gains:
+        found.set("growth_ml", gains[-1].value, gains[-1:])
+    if growth.percents:
+        found.set("growth_percent", growth.percents[-1].value, growth.percents[-1:])
+    if not gains and not growth.percents:
+        found.set_any("growth_stated", growth.stated)
