@@ -99,6 +99,8 @@ def _governed(outline: _Outline) -> Iterator[tuple[int, Verdict]]:
     roles, cues, terms = outline
     for place, cue in cues:
         if stretch := cue.scope(roles, place):
-            for index in range(bisect_left(terms, stretch[0]), bisect_left(terms, stretch[1])):
-                if not is_circumstance(roles, terms[index], place):
-                    yield index, cue.verdict
+            within = range(bisect_left(terms, stretch[0]), bisect_left(terms, stretch[1]))
+            governed = [index for index in within if not is_circumstance(roles, terms[index])]
+            # Before its cue, a lone term is the subject even after a preposition: "on arrival fever was absent".
+            for index in governed or (within if stretch[0] < place else ()):
+                yield index, cue.verdict

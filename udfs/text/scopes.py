@@ -16,6 +16,7 @@ ROLES = {
     "open": "(",
     "close": ")",
     "of": "f",
+    "any": "y",
     "adverb": "x",
     "article": "d",  # a, his, mild, 轻度: after a comma, these open something that is affirmed
     "place": "p",
@@ -81,7 +82,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 
 # English. An item of a list runs to the next separator. "With" ends it after a term: no mass with mild tenderness.
-_FILLER = r"[w\#\-()fxdpPHKkh]"
+_FILLER = r"[w\#\-()fxydpPHKkh]"
 _ITEM = rf"(?: {_FILLER} | W(?!d) | T++(?!:) )*+"
 _FIRST = rf":?[bxrFv]*+ (?: {_FILLER}*+ W )? {_ITEM}"
 _IS_NO_CLAUSE = r"(?! [bv+:] | N[|,;] )"
@@ -98,11 +99,13 @@ _OPEN_LIST = _pattern(rf"{_BULLETS} | {_FIRST} (?: (?:,[ao]?|[ao]) (?![pW]) {_IT
 _ONE_ITEM = _pattern(rf"{_FIRST} (?: [ao] {_ITEM} {_IS_NO_CLAUSE} )*+")
 _LIST_WITH_OR = _pattern(rf"{_FIRST} {_TO_OR}")
 _NEAR = _pattern(r"[bxd]*+ w? T++ (?: (?:,T++)*+ ,?o w? T++ )*+")
+# Whatever its verb, "did not … any" denies a whole list.
+_NOT_ANY = _pattern(rf"[bxrFvw]{{0,3}}+ (?=y) {_FIRST} (?:{_TO_OR})? {_NEXT}*+ | {_NEAR.pattern}")
 _CONDITION = _pattern(rf"{_BULLETS} | (?: [sbvrFWN:] | {_ITEM} )*+ (?: (?:,[ao]|[ao]|,(?!d)) {_ITEM} (?!:) )*+")
 _CLAUSE = _pattern(rf"w?s?[bv]*+ {_FIRST} {_NEXT}*+")
 _RELATIVE = _pattern(
     r"""(?: [akx\#()\-,] | w ){0,6}+ (?: q?x?[bH:WP] | (?<=w)[fp] | (?<![,a])(?=T) ) (?![bx]*+[rFv])
-    (?: [wT\#\-()fxdpPHhWbao:] | ,(?![wd]*+[bv]) )*+"""
+    (?: [wT\#\-()fxydpPHhWbao:] | ,(?![wd]*+[bv]) )*+"""
 )
 _IS_COMPANION = _pattern(r"w?d?[Wp]")
 _HAS_CLAUSE = _pattern(r",?q")
@@ -112,6 +115,7 @@ _SUBJECT = _pattern(
     rf"""[bx]*+ {_BACK_ITEM}
     (?: [ao],? {_BACK_ITEM} (?![bvWF]) (?: , [wT\-fd]*?T[wT\-fd]*+ (?![bvWFp]) )*+ )?"""
 )
+_OUTCOME = _pattern(rf"(?: [bx]*+ (?:q,?|[,:(]) )? {_SUBJECT.pattern}")
 _RESULT = _pattern(r"[bx:\-]*+ (?:\)[wT\#\-]*+\()? w{0,3} T++ (?: w*+ (?:,?[ao],?|,) w{0,2} T++ (?=w*+[,ao|;:p]) )*+")
 
 # Chinese. A comma ends a list, unless all that follows is terms and the list closes with 等 or 史.
@@ -136,7 +140,7 @@ _QUESTION = _pattern(r"(?: \|?: | \|?S | - | _ )? [bx]*+ [hHw]{0,2} T++ (?: [oa]
 _FIELD = _pattern(r"\|?[:S] [hHw]{0,2} T++ (?: [oa]T++ )*+")
 _ENDS_ANSWER = _pattern(r"x*+[|,;_)]")
 _NEXT_FIELD = _pattern(r"[wT]{1,6}:")
-_LEADS_TO_TERM = _pattern(r"b?d?[w\-]{0,3}T")
+_LEADS_TO_TERM = _pattern(r"b?[dy]?[w\-]{0,3}T")
 _SIGNED = _pattern(r":?w{0,2}T++")
 _SIGNS_LEAD = _pattern(r"(?: [wT,]++[+S] )*+ [|:;,(]")
 _IS_PLACE = _pattern(r"[wd\-]{0,4} (?: (?<=d)f[wd]{1,3} )? p")
@@ -186,9 +190,9 @@ def _relative(roles: Roles, cue: int) -> Stretch:
     return roles.after(_RELATIVE, cue)
 
 
-def is_circumstance(roles: Roles, term: int, cue: int) -> bool:
+def is_circumstance(roles: Roles, term: int) -> bool:
     """A term that only says where or when, as in "no blood on CT", is outside the cue."""
-    return term > cue + 1 and roles.before(_IS_PLACE, term) is not None
+    return roles.before(_IS_PLACE, term) is not None
 
 
 _SHARED: dict[str, Scope] = {"suffix": _backwards(_SIGNED), "sign": _sign}
@@ -197,6 +201,9 @@ SCOPES: dict[str, dict[str, Scope]] = {
     | {
         "before": _forwards(_OPEN_LIST),
         "denial": _denial(_LIST),
+        "verb": _forwards(_NOT_ANY),
+        "adjacent": _backwards(_ADJACENT),
+        "outcome": _either(_ONE_ITEM, _OUTCOME),
         "item": _forwards(_ONE_ITEM),
         "without": _without,
         "clause": _forwards(_CLAUSE),
