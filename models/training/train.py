@@ -1,0 +1,138 @@
+"""Measures a learner on held-out patients, then fits it on them all."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from datetime import date
+from importlib.metadata import version
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...schemas.card import Card, Data, Performance, Validation
+from ..task import Case
+from .drift import profile
+from .labels import LabelOf, for_training, refuse_undated
+from .learner import Indices, Learner, Prediction, Sample
+from .performance import Truth, compare
+from .store import SEEN, Model, digests, seen_file, version_of
+from .wording import SYNTHETIC
+
+FOLDS = 5
+# Repeats for a set with fewer patients than this. The luck of one split matters less as the set grows.
+_REPEATS = ((100, 5), (250, 3), (1000, 2))
+_ONE_FOLD_FROM = 20_000
+_SUSPECT_ACCURACY = 0.98
+_SIGNIFICANCE = 0.05
+
+Progress = Callable[[str], AbstractContextManager[Any]]
+
+
+class Cases(NamedTuple):
+    """Labelled episodes and what is known of them. `source` is in words, and names no file."""
+
+    cases: Sequence[Case]
+    source: str
+    synthetic: bool = False
+    pre_diagnosis: bool = False
+    notices: Sequence[str] = ()
+
+
+class Task(NamedTuple):
+    name: str
+    learner: Learner[Any]
+    label_of: LabelOf
+    positive: str | None = None
+
+
+@dataclass(frozen=True)
+class Options:
+    drop_labels: Sequence[str] = ()
+    merge_below: int = 0
+    repeats: int | None = None
+    seed: int = 0
+
+
+def train(task: Task, given: Cases, options: Options, progress: Progress = nullcontext) -> Model:
+    cases, notices = for_training(given.cases, task.label_of, options.drop_labels, options.merge_below)
+    if not given.pre_diagnosis:
+        refuse_undated(cases)
+    with progress(f"Features of {len(cases):,} cases"):
+        sample = _sample(cases, task.learner, options.seed)
+    patients = len(set(sample.patients.tolist()))
+    validation = _validation(patients, options)
+    tested, predictions = _cross_validated(task.learner, sample, validation, progress)
+    truth = Truth(sample.labels[tested], sample.classes, len(set(sample.patients[tested].tolist())), task.positive)
+    with progress("Final model"):
+        performance, fitted = compare(truth, predictions), task.learner.fit(sample)
+    files = fitted.files() | {SEEN: seen_file(case.episode for case in cases)}
+    card = Card(
+        task=task.name,
+        version=version_of(task.name, files),
+        release=version("nightrounds"),
+        trained_on=date.today(),
+        synthetic=given.synthetic,
+        data=Data(
+            source=given.source,
+            cases=len(cases),
+            patients=patients,
+            classes=dict(zip(sample.classes, np.bincount(sample.labels).tolist(), strict=True)),
+            left_out=len(given.cases) - len(cases),
+            pre_diagnosis=given.pre_diagnosis,
+        ),
+        validation=validation,
+        features=fitted.describe(),
+        performance=performance,
+        notices=[*given.notices, *notices, *([SYNTHETIC] if given.synthetic else _cautions(performance))],
+        profile=profile([task.learner.facts(row) for row in sample.rows], sample.patients.tolist()),
+        files=digests(files),
+    )
+    return Model(card, files)
+
+
+def _sample(cases: Sequence[Case], learner: Learner[Any], seed: int) -> Sample[Any]:
+    classes, labels = np.unique([case.label for case in cases], return_inverse=True)
+    _, patients = np.unique([case.patient for case in cases], return_inverse=True)
+    return Sample(learner.read([case.episode for case in cases]), labels, patients, classes.tolist(), seed)
+
+
+def _validation(patients: int, options: Options) -> Validation:
+    if patients >= _ONE_FOLD_FROM and options.repeats is None:
+        return Validation(folds=FOLDS, folds_tested=1, repeats=1, seed=options.seed)
+    repeats = options.repeats or next((repeats for limit, repeats in _REPEATS if patients < limit), 1)
+    return Validation(folds=FOLDS, folds_tested=FOLDS, repeats=repeats, seed=options.seed)
+
+
+def _cross_validated(
+    learner: Learner[Any], sample: Sample[Any], plan: Validation, progress: Progress
+) -> tuple[Indices, dict[str, list[Prediction]]]:
+    """The places that were tested, and each name's answers for them in each repeat."""
+    predictions: dict[str, list[Prediction]] = defaultdict(list)
+    tested = np.empty(0, np.intp)
+    for repeat in range(plan.repeats):
+        splits, folds = list(islice(sample.folds(plan.folds, repeat), plan.folds_tested)), []
+        for fold, (training, test) in enumerate(splits, 1):
+            with progress(f"Fold {repeat * len(splits) + fold} of {plan.repeats * len(splits)}"):
+                folds.append(learner.fit(sample.take(training)).predict(sample.take(test).rows))
+        places = np.concatenate([test for _, test in splits])
+        tested, order = np.sort(places), np.argsort(places)
+        for name in folds[0]:
+            predictions[name].append(_joined([fold[name] for fold in folds], order))
+    return tested, predictions
+
+
+def _joined(parts: Sequence[Prediction], order: Indices) -> Prediction:
+    scores = [part.scores for part in parts if part.scores is not None]
+    labels = np.concatenate([part.labels for part in parts])[order]
+    return Prediction(labels, np.concatenate(scores)[order] if scores else None)
+
+
+def _cautions(performance: Sequence[Performance]) -> list[str]:
+    accuracy, baseline = performance[0].measures["accuracy"].value, performance[-1]
+    if accuracy <= baseline.measures["accuracy"].value or (baseline.mcnemar_p or 0) > _SIGNIFICANCE:
+        return ["The model is not shown to be more accurate than always naming the commonest class."]
+    if accuracy >= _SUSPECT_ACCURACY:
+        return ["The model is nearly always right. Check its top features for one that gives the diagnosis away."]
+    return []
