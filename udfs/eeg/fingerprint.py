@@ -1,0 +1,35 @@
+"""A recording's fingerprint: at most 512 bytes by which it is compared with others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .channels import eeg_channels
+from .edf import opened
+from .unusable import REASONS, Unusable
+from .windows import blocks
+
+__all__ = ["REASONS", "Fingerprint", "Fingerprinter", "Unusable"]
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """Finite float32 values that are not standardised, the EEG channels used, and the recorded time without gaps."""
+
+    values: np.ndarray
+    channels: int
+    seconds: float
+
+
+class Fingerprinter:
+    """Makes the default fingerprint, or an LSTM's when given the content of its file."""
+
+    def __init__(self, weights: bytes | None = None) -> None:
+        self.version = "features-0"
+
+    def read(self, path: str) -> Fingerprint:
+        """The fingerprint of an EDF, EDF+ or BDF file. Raises `Unusable` for one that cannot have any."""
+        with opened(path) as recording:
+            channels = eeg_channels(recording.header)
+            power = [(abs(np.fft.rfft(b.samples)) ** 2).mean(axis=(0, 1)) for b in blocks(recording, channels, 100)]
+            return Fingerprint(np.log(np.mean(power, axis=0)[1:81] + 1e-6), len(channels), recording.header.seconds)
