@@ -85,6 +85,7 @@ FALSE_CUES = [
     "未予治疗<咳嗽>加重。",
     "无<痛>性<血尿>。",
     "<发热>待查",
+    "<手足无><皮疹|absent>",
     "<呼之不应><抽搐>",
     "<Absence seizures> and <myoclonus>.",
     "Absence of <seizures|absent>.",

@@ -40,8 +40,9 @@ def assert_terms(
     if not terms:
         return []
     starts, ends = _column(terms, 0), _column(terms, 1)
+    is_unnamed = np.array([term.concept is None for term in terms])
     verdicts = _by_section(starts, sections)
-    outline = _outline(words_of(batch, _column(sentences, 0)), starts, ends)
+    outline = _outline(words_of(batch, _column(sentences, 0)), starts, ends, is_unnamed)
     for index, said in _governed(outline):
         if said.rank >= verdicts[index].rank:
             # A test or a treatment is not in doubt as a diagnosis is: "consider MRI" has not happened.
@@ -68,7 +69,7 @@ def _covered(size: int, firsts: Offsets, ends: Offsets) -> NDArray[np.bool_]:
     return np.cumsum(depth[:size]) > 0
 
 
-def _outline(words: Words, term_starts: Offsets, term_ends: Offsets) -> _Outline:
+def _outline(words: Words, term_starts: Offsets, term_ends: Offsets, is_unnamed: NDArray[np.bool_]) -> _Outline:
     listed, size = cue_list(), len(words.start)
     matches = listed.matcher.find(words)
     term_firsts, term_lasts = words.holding(term_starts), words.holding(term_ends - 1)
@@ -79,6 +80,7 @@ def _outline(words: Words, term_starts: Offsets, term_ends: Offsets) -> _Outline
     )
     term_firsts += is_degree[term_firsts] & (term_lasts > term_firsts)
     in_term = _covered(size, term_firsts, term_lasts + 1)
+    in_term &= ~_swallowed_denials(matches, in_term, term_lasts[is_unnamed] + 1)
     phrase, first, end = matches[~(in_term[matches[:, 1]] & in_term[matches[:, 2] - 1])].T
     # A phrase may share words with a term, as in "no [signs of bleeding]". It keeps the end that the term leaves free.
     head = np.where(in_term[first], end - 1, first)
@@ -92,6 +94,14 @@ def _outline(words: Words, term_starts: Offsets, term_ends: Offsets) -> _Outline
     is_cue = listed.is_cue[phrase]
     cues = list(zip(place[head[is_cue]].tolist(), map(listed.cues.__getitem__, phrase[is_cue].tolist()), strict=True))
     return _Outline(Roles(forwards, forwards[::-1]), cues, np.maximum.accumulate(place[term_firsts]).tolist())
+
+
+def _swallowed_denials(matches: Offsets, in_term: NDArray[np.bool_], unnamed_ends: Offsets) -> NDArray[np.bool_]:
+    """A tagger's span may take in the denial of the next term, as in [手足无][皮疹]. That cue still counts."""
+    phrase, first, end = matches.T
+    is_denial = cue_list().roles[phrase] == ord(ROLES["absent"])
+    freed = is_denial & in_term.take(end, mode="clip") & np.isin(end, unnamed_ends, kind="table")
+    return _covered(len(in_term), first[freed], end[freed])
 
 
 def _governed(outline: _Outline) -> Iterator[tuple[int, Verdict]]:
