@@ -3,7 +3,22 @@
 import re
 
 # Rows of the 10-10 system, from the back of the head (negative) to the front.
-ROWS = {"N": 5, "FP": 4, "AF": 3, "F": 2, "FC": 1, "FT": 1, "C": 0, "T": 0, "CP": -1, "TP": -1, "P": -2, "PO": -3, "O": -4, "I": -5}  # fmt: skip
+ROWS = {
+    "N": 5,
+    "FP": 4,
+    "AF": 3,
+    "F": 2,
+    "FC": 1,
+    "FT": 1,
+    "C": 0,
+    "T": 0,
+    "CP": -1,
+    "TP": -1,
+    "P": -2,
+    "PO": -3,
+    "O": -4,
+    "I": -5,
+}
 OLD_NAMES = {"T3": "T7", "T4": "T8", "T5": "P7", "T6": "P8", "T1": "FT9", "T2": "FT10"}
 TEN_TWENTY = "FP1 FP2 F7 F3 FZ F4 F8 T7 C3 CZ C4 T8 P7 P3 PZ P4 P8 O1 O2".split()  # noqa: SIM905
 
@@ -26,5 +41,16 @@ NOT_EEG = re.compile(
 )
 
 # Keys are case-folded, which turns the micro sign into mu. "¦ìv" is GBK's "μV", read as Latin-1.
-MICROVOLTS = {"": 1.0, "uv": 1.0, "μv": 1.0, "¦ìv": 1.0, "nv": 1e-3, "mv": 1e3, "millivol": 1e3, "v": 1e6, "volt": 1e6, "volts": 1e6}  # fmt: skip
+MICROVOLTS = {
+    "": 1.0,
+    "uv": 1.0,
+    "μv": 1.0,
+    "¦ìv": 1.0,
+    "nv": 1e-3,
+    "mv": 1e3,
+    "millivol": 1e3,
+    "v": 1e6,
+    "volt": 1e6,
+    "volts": 1e6,
+}
 OTHER_UNITS = re.compile(r"%|bpm|deg|°|mmhg|cmh2o|bool|ohm|hz|^m?g$|^m?s$|/")
