@@ -129,12 +129,15 @@ def test_an_unknown_concept_has_nothing_above_it():
         ("fever and <blorping>", "[fever|fever] and [blorping|None]"),
         ("a <new lesion>, a lesion", "a [new lesion|lesion], a lesion"),
         ("<necrotizing>, <hemorrhagic>", "[necrotizing|None], [hemorrhagic|bleeding]"),
-        ("<massive blorping>", "[massive blorping|None]"),
+        ("<feeling cold>, a <cold>", "[feeling cold|None], a [cold|upper respiratory infection]"),
+        ("<浮髌试验阴性>，<未分化>", "[浮髌试验|None]阴性，[未分化|None]"),
+        ("<no blorping>, <of>, <->", "no [blorping|None], of, -"),
+        ("<无明显隆起>，<眼睑无>，<闻>，<无汗>", "无明显[隆起|None]，眼睑无，闻，[无汗|None]"),
         (
             "PE. Pleural effusion (PE). <PE>",
             "PE. [Pleural effusion|pleural effusion] ([PE|pleural effusion]). [PE|pleural effusion]",
         ),
-        ("<blorp fit> (BF), then BF", "[blorp fit|seizure] ([BF|seizure]), then [BF|seizure]"),
+        ("<blorp foo> (BF), then BF", "[blorp foo|None] ([BF|None]), then [BF|None]"),
         ("fever (ED), then ED", "[fever|fever] (ED), then ED"),
     ],
 )

@@ -7,11 +7,12 @@ from ..text.batch import Batch
 from ..text.options import SiteTerm
 from ..text.spans import Span, Term
 from .abbreviations import with_abbreviations
-from .catalog import Catalog
+from .catalog import Catalog, Concept
 from .entries import word_list, wordings
-from .hits import ORDINARY, coverage, value_of
+from .hits import ORDINARY, value_of
 from .hpo import ontology
 from .matcher import Matcher, Wording
+from .tagged import is_problem, unmatched
 
 _PLACE = itemgetter(0, 1)
 
@@ -43,44 +44,36 @@ class Lexicon:
 
     def join(self, batch: Batch, matched: Sequence[Term], tagged: Sequence[Span]) -> list[Term]:
         """The matches, with the tagger's spans that they do not account for and the note's own abbreviations."""
-        terms = sorted([*matched, *self._named(batch, _unmatched(batch, matched, tagged))], key=_PLACE)
+        terms = sorted([*matched, *self._named(batch, unmatched(batch, matched, tagged))], key=_PLACE)
         return sorted(with_abbreviations(batch, terms), key=_PLACE)
 
-    def _named(self, batch: Batch, spans: Sequence[Span]) -> list[Term]:
-        """The tagger vouches for these spans, so an ambiguous or derived wording may give them their concept."""
-        terms = [Term(start, end, label, None, {}) for start, end, label in spans]
-        texts = Batch([batch.text[start:end] for start, end, _ in spans])
-        found = self._matcher.find(texts, ambiguous=True)
-        for index, (_, end, number) in zip(texts.note_of([hit[0] for hit in found]).tolist(), found, strict=True):
-            concept, span = self._catalog[number], spans[index]
-            # Only the span's head names it: "massive vasodilation" is no mass.
-            if end == texts.ends[index] and _is_problem(concept.kind) == _is_problem(span.label):
-                terms[index] = Term(span.start, span.end, *concept)
-        return terms
+    def _named(self, batch: Batch, spans: Sequence[Span]) -> Iterator[Term]:
+        texts = [batch.folded[start:end] for start, end, _ in spans]
+        meanings = self._meanings(list(dict.fromkeys(texts)))
+        for (start, end, label), text in zip(spans, texts, strict=True):
+            concept = meanings.get(text)
+            if concept and is_problem(concept.kind) == is_problem(label):
+                yield Term(start, end, *concept)
+            # One character that no vocabulary has is nearly always a piece of a word.
+            elif end - start > 1:
+                yield Term(start, end, label, None, {})
+
+    def _meanings(self, texts: Sequence[str]) -> dict[str, Concept]:
+        """The tagger vouches for these texts, so an ambiguous wording may give one its concept."""
+        batch = Batch(texts)
+        found = self._matcher.find(batch, ambiguous=True)
+        meanings = {}
+        for index, (start, end, number) in zip(batch.note_of([hit[0] for hit in found]).tolist(), found, strict=True):
+            concept = self._catalog[number]
+            # A modifier leaves "focal lesion" a lesion, but "feeling cold" is no common cold.
+            whole = start == batch.starts[index] or batch.plain.startswith(concept.name, start)
+            if whole and end == batch.ends[index]:
+                meanings[texts[index]] = concept
+        return meanings
 
     def broader(self, concept: str) -> tuple[str, ...]:
         """All the concepts that this one is a kind of, nearest first."""
         return self._catalog.broader(concept)
-
-
-def _is_problem(kind: str) -> bool:
-    return kind not in ("treatment", "test")
-
-
-def _unmatched(batch: Batch, matched: Sequence[Term], tagged: Sequence[Span]) -> list[Span]:
-    """Spans that touch no match, and problems that only hold a test or a treatment, as "raised creatinine" does."""
-    taken = coverage(batch, matched)
-    problems = coverage(batch, (term for term in matched if _is_problem(term.kind)))
-    return [
-        span
-        for span in tagged
-        if taken.find(1, span.start, span.end) < 0
-        or (
-            _is_problem(span.label)
-            and problems.find(1, span.start, span.end) < 0
-            and taken.find(0, span.start, span.end) >= 0
-        )
-    ]
 
 
 def _in_context(text: str, value: int) -> Wording:

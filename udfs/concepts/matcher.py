@@ -40,5 +40,5 @@ class Matcher:
 
     def find(self, batch: Batch, ambiguous: bool = False) -> list[tuple[int, int, int]]:
         """The (start, end, concept) of each term. `ambiguous` admits wordings that are often no term."""
-        hits = [self._chinese.find(batch), self._abbreviations.find(batch), self._phrases.find(batch, ambiguous)]
+        hits = [self._chinese.find(batch), self._abbreviations.find(batch), self._phrases.find(batch)]
         return longest(gathered(hits), len(batch.text), ambiguous, self._overriding)

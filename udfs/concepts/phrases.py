@@ -77,7 +77,7 @@ def index_terms(terms: Sequence[str], values: Sequence[int]) -> Index:
 
     kept = _without(words, JOINER, DETERMINER, LINK)
     loose, loose_sizes = _term_keys(words.stem[kept], term[kept], len(terms), _ANY_ORDER)
-    movable = fits & (loose_sizes > 0) & ((loose_sizes > 1) | (sizes == 1))
+    movable = fits & (loose_sizes > 1)
     movable[term[np.isin(words.role, (ORDERED, CONJUNCTION, COMMA, MARK))]] = False
     # The letter of "hepatitis A" and the particle of "kept on" are no links that may be dropped.
     last = np.append(term[1:] != term[:-1], True)[: len(term)]
@@ -113,20 +113,20 @@ class Phrases:
         self._loose = _Table(loose, loose_values)
         self._vocabulary = _filter(np.concatenate(words))
 
-    def find(self, batch: Batch, derived_words: bool) -> Hits:
-        """Every match, overlapping ones too. With `derived_words` a lone word may match by its stem."""
+    def find(self, batch: Batch) -> Hits:
+        """Every match, overlapping ones too."""
         words = words_of(batch)
         content = _without(words, JOINER, DETERMINER, LINK)
         bare = _without(words, JOINER, DETERMINER, LINK, MODIFIER)
         return gathered(
             [
-                *self._search(words, _without(words, JOINER, DETERMINER), EXACT, 1),
-                *self._search(words, content, REORDERED, 1 if derived_words else 2),
-                *self._search(words, bare, MODIFIED, 2),
+                *self._search(words, _without(words, JOINER, DETERMINER), EXACT),
+                *self._search(words, content, REORDERED),
+                *self._search(words, bare, MODIFIED),
             ]
         )
 
-    def _search(self, words: Words, kept: Offsets, rank: int, shortest: int) -> Iterator[Hits]:
+    def _search(self, words: Words, kept: Offsets, rank: int) -> Iterator[Hits]:
         exact = rank == EXACT
         table, multiplier = (self._exact, _ORDER) if exact else (self._loose, _ANY_ORDER)
         keys = (words.lemma if exact else words.stem)[kept]
@@ -135,11 +135,12 @@ class Phrases:
         first = np.flatnonzero(usable)
         hashed = keys[first]
         for size in range(1, LONGEST_TERM + 1):
-            if size >= shortest:
+            # A lone word must match closely: by its stem, "corneal" would be a corn.
+            if exact or size > 1:
                 where, values = table.find(hashed)
                 begin, last = first[where], first[where] + size - 1
                 yield Hits.of(words.start[kept[begin]], words.end[kept[last]], values, size, rank)
-                if rank == REORDERED and size > 1:
+                if rank == REORDERED:
                     yield from self._conjuncts(words, kept, hashed[where], begin, -1)
                     yield from self._conjuncts(words, kept, hashed[where], last, 1)
             longer = continues[first + size]
