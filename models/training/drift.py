@@ -61,12 +61,12 @@ def drift(profiles: Sequence[Profile], rows: Sequence[Facts], trained_on: int) -
 
 
 def _flattened(row: Facts) -> Iterator[tuple[_Key, float]]:
-    """Numbers and flags as they are, a text as a flag, and a list of structs by their `name` and `value`."""
+    """Numbers and flags as they are, a text as a flag, and a list of structs by `name` and `category` or `value`."""
     for column, cell in row.items():
         for item in cell if isinstance(cell, list) else [cell]:
             name = column
             if isinstance(item, Mapping):
-                name, item = f"{column}: {item.get('name')}", item.get("value")
+                name, item = f"{column}: {item.get('name')}", item.get("category") or item.get("value")
             if isinstance(item, str):
                 yield (f"{name}: {item}", 0.0), 1.0
             elif isinstance(item, int | float):

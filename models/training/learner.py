@@ -77,7 +77,11 @@ def shared(names: Iterable[Iterable[_Name]], patients: Iterable[Hashable]) -> di
 
 class Fitted(Protocol[_Read]):
     def predict(self, rows: Sequence[_Read]) -> dict[str, Prediction]:
-        """The model that scoring would use, then each variant or rule to compare, under the same names in any fold."""
+        """The model that scoring would use, then each variant or rule to compare. A name that a fold lacks is dropped."""
+        ...
+
+    def facts(self, row: _Read) -> Mapping[str, Any]:
+        """The row of the features table as the scorer would publish it. Drift is measured against these."""
         ...
 
     def files(self) -> dict[str, bytes]:
@@ -90,10 +94,6 @@ class Fitted(Protocol[_Read]):
 class Learner(Protocol[Row]):
     def read(self, episodes: Sequence[Episode]) -> list[Row]:
         """Each episode on its own, by the code that the scorer uses. It learns nothing, so it runs once."""
-        ...
-
-    def facts(self, row: Row) -> Mapping[str, Any]:
-        """The row of the features table, for the profile that drift is measured against."""
         ...
 
     def fit(self, sample: Sample[Row]) -> Fitted[Row]: ...

@@ -86,7 +86,7 @@ def train(task: Task, given: Cases, options: Options, progress: Progress = nullc
         features=fitted.describe(),
         performance=performance,
         notices=[*given.notices, *notices, *([SYNTHETIC] if given.synthetic else _cautions(performance))],
-        profile=profile([task.learner.facts(row) for row in sample.rows], sample.patients.tolist()),
+        profile=profile([fitted.facts(row) for row in sample.rows], sample.patients.tolist()),
         files=digests(files),
     )
     return Model(card, files)
@@ -119,8 +119,9 @@ def _cross_validated(
         places = np.concatenate([test for _, test in splits])
         tested, order = np.sort(places), np.argsort(places)
         for name in folds[0]:
-            predictions[name].append(_joined([fold[name] for fold in folds], order))
-    return tested, predictions
+            if all(name in fold for fold in folds):
+                predictions[name].append(_joined([fold[name] for fold in folds], order))
+    return tested, {name: repeats for name, repeats in predictions.items() if len(repeats) == plan.repeats}
 
 
 def _joined(parts: Sequence[Prediction], order: Indices) -> Prediction:
