@@ -135,6 +135,8 @@ def _addresses(view: View) -> Iterator[Span]:
         host = patterns.EMAIL_HOST.match(text, at)
         if host and (user := patterns.EMAIL_USER.search(view.before(at, 64))):
             yield Span(at - len(user[0].lstrip("'")), host.end(), "EMAIL")
+        elif handle := patterns.HANDLE.match(text, at):
+            yield Span(at, handle.end(), "ID")
     dotted = numbers.linked & (numbers.after == ord("."))
     dotted[:-1] &= dotted[1:] & numbers.inner[1:]
     for at in numbers.where(dotted & ~numbers.inner):

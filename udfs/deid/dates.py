@@ -35,12 +35,18 @@ def birth_years(view: View, note: int, known: Iterable[Known]) -> Iterator[Span]
                 at = text.find(value[:4], at + 4, end)
 
 
+def with_weekday(view: View, span: Span) -> Span:
+    """A weekday that stayed beside a shifted date would give away the shift."""
+    weekday = patterns.WEEKDAY_BEFORE.search(view.before(span.start, 16)) if span.label == "DATE" else None
+    return span._replace(start=span.start - len(weekday[0])) if weekday else span
+
+
 def numeric_dates(view: View) -> Iterator[Span]:
     numbers, text = view.numbers, view.plain
     short = numbers.size <= 2
     decimal = short & (numbers.after == ord("."))
     # Most numbers with one point are values, so they are tried only where a second mark or a cue may follow.
-    decimal[:-1] &= ~(numbers.linked | among(numbers.after, "日号"))[1:] & ~among(numbers.before, "于至自")[:-1]
+    decimal[:-1] &= ~(numbers.linked | among(numbers.after, "日号"))[1:] & ~among(numbers.before, "于至自与")[:-1]
     parted = numbers.linked & among(numbers.after, "-/.\\_") & ~decimal
     done = 0
     for at in numbers.where(

@@ -4,21 +4,18 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-import numpy as np
-
 from ..text.batch import DIGIT, HAN, LETTER
 from ..text.spans import Known, Span
-from .chinese.model import name_model
+from .chinese.model import WORD_COHESION, cohesions
 from .codes import is_measured
-from .english.people import first_word, is_eponym, last_word, name_span
+from .english.eponyms import is_eponym
+from .english.names import first_word, last_word, name_span
 from .english.words import MARGIN, Is, Words
 from .lists import by_class
 from .needles import Haystack
 from .patterns import chinese as patterns
 from .spellings import Form, Spelling, spellings
 
-# Two characters that hold together this well in ordinary text are a word.
-_WORD_COHESION = 2.5
 _WIDEST_GAP = 4
 
 
@@ -88,7 +85,7 @@ class Recurrences:
         text = self._view.plain
         if found := patterns.AFTER_SURNAME.match(text, end):
             return Span(start, found.end("hidden") if found["hidden"] else end, "NAME")
-        if text[start - 1] in "小老阿" and max(self._cohesions(start - 1, end + 1)) < _WORD_COHESION + 1.5:
+        if text[start - 1] in "小老阿" and max(cohesions(self._view.batch, start - 1, end + 1)) < WORD_COHESION + 1.5:
             return Span(start - 1, end, "NAME")
         return None
 
@@ -97,18 +94,16 @@ class Recurrences:
         if view.plain[start:end].replace(" ", "") != needle:
             return False
         everyday = needle in by_class("chinese_names.txt")["word"]
-        left, *inner, right = self._cohesions(start - 1, end + 1) if end - start == len(needle) else (0, 0, 0)
+        left, *inner, right = (
+            cohesions(self._view.batch, start - 1, end + 1) if end - start == len(needle) else (0, 0, 0)
+        )
         term = view.term_over(start, end)
-        if not everyday and not term and max(inner) < _WORD_COHESION:
+        if not everyday and not term and max(inner) < WORD_COHESION:
             return True
         if patterns.AFTER_NAME.match(view.plain, end) or patterns.BEFORE_NAME.search(view.before(start, 8)):
             return True
         alone = self._classes[start - 1] != HAN and self._classes[end] != HAN
-        return not term and (alone or (not everyday and max(left, right) < _WORD_COHESION))
-
-    def _cohesions(self, start: int, end: int) -> list[float]:
-        points = np.minimum(self._view.batch.plain_points.take(np.arange(start, end)), 0xFFFF).astype(np.int64)
-        return name_model().cohesion(points[:-1], points[1:]).tolist()
+        return not term and (alone or (not everyday and max(left, right) < WORD_COHESION))
 
 
 def _stands_as_name(words: Words, index: int) -> bool:

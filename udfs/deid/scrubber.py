@@ -12,7 +12,7 @@ from . import ages
 from .chinese import finder as chinese
 from .chinese.cues import Cues
 from .codes import shaped_codes
-from .dates import birth_years, numeric_dates
+from .dates import birth_years, numeric_dates, with_weekday
 from .english import finder as english
 from .english.proper import proper_names
 from .english.words import Words
@@ -35,7 +35,9 @@ class Scrubber:
         words = Words(View(batch, terms))
         recurrences = Recurrences(words)
         allowed = _merged(Span(start, end, "") for start, end in self._allowed.find(batch))
-        found = _outside([*self._by_rule(words), *credible(words, tagged)], allowed)
+        found = _outside(
+            [with_weekday(words.view, span) for span in (*self._by_rule(words), *credible(words, tagged))], allowed
+        )
         firm = [Span(start, end, "ID") for start, end in self._denied.find(batch)]
         parts: list[Span] = []
         names = _names_by_note(batch, found)

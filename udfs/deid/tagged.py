@@ -1,10 +1,8 @@
 """Checks the tagger's spans against what the word lists know to be clinical."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from ..text.spans import Span
-from .english.people import is_eponym
 from .english.words import MARGIN, Is, Words
 
 

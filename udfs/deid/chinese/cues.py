@@ -28,13 +28,17 @@ class _Lexicon:
 _lexicon = cache(_Lexicon)
 
 
+@cache
+def _bits(classes: str) -> int:
+    return sum(_lexicon().bits[name] for name in classes.split())
+
+
 class Cues:
     """The classes are the headings of chinese_cues.txt and chinese_places.txt.gz."""
 
     def __init__(self, view: View) -> None:
         lexicon = _lexicon()
         self.view = view
-        self._bits = lexicon.bits
         found = lexicon.automaton.find_matches_as_indexes(view.plain)
         word, self.start, self.end = np.fromiter(chain.from_iterable(found), np.int64, 3 * len(found)).reshape(-1, 3).T
         self.kind = lexicon.kinds[word]
@@ -46,7 +50,7 @@ class Cues:
         )
 
     def bits(self, classes: str) -> int:
-        return sum(self._bits[name] for name in classes.split())
+        return _bits(classes)
 
     def having(self, classes: str) -> NDArray[np.bool_]:
         return (self.kind & self.bits(classes)) != 0
@@ -61,6 +65,14 @@ class Cues:
         if index < 0:
             return offset, offset + 1, 0
         return self.start.item(index), self.end.item(index), self.kind.item(index)
+
+    def covered(self, classes: str) -> NDArray[np.bool_]:
+        """For each offset, whether a cue of these classes covers it."""
+        return np.append(self.having(classes), False)[self._covering]
+
+    def any_in(self, start: int, end: int, classes: str) -> bool:
+        bits = self.bits(classes)
+        return any(self.at(offset)[2] & bits for offset in range(start, end))
 
     def near_place(self, offset: int) -> bool:
         """Whether a place's name or the word for a division ends shortly before an offset."""

@@ -8,7 +8,7 @@ from ..dates import chinese_dates
 from ..patterns import numbers as patterns
 from ..view import View
 from .cues import Cues
-from .people import chinese_names, labelled_names
+from .people import people
 from .places import PlaceFinder
 
 # The class of a label, the fewest digits that its code may have, and what the code is.
@@ -32,8 +32,7 @@ def announced(cues: Cues) -> Iterator[Span]:
     yield from _beds(cues)
     yield from _shaped(view)
     yield from PlaceFinder(cues).spans()
-    yield from labelled_names(cues)
-    yield from chinese_names(cues)
+    yield from people(cues)
 
 
 def _beds(cues: Cues) -> Iterator[Span]:

@@ -13,6 +13,9 @@ PLANE = 0x10000
 # The tables hold whole numbers, in this many steps to the unit.
 SCALE = 6
 
+# Two characters that hold together this well in ordinary text are a word.
+WORD_COHESION = 2.5
+
 Scores = NDArray[np.float32]
 
 # Characters beyond the basic plane occur almost only in names, so they count as one that does.
@@ -47,3 +50,9 @@ class NameModel:
 @cache
 def name_model() -> NameModel:
     return NameModel()
+
+
+def cohesions(batch: Batch, start: int, end: int) -> list[float]:
+    """The cohesion of each pair of neighbours in a short stretch."""
+    points = np.minimum(batch.plain_points.take(np.arange(start, end)), PLANE - 1).astype(np.int64)
+    return name_model().cohesion(points[:-1], points[1:]).tolist()

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from ...text.batch import HAN
 from ...text.spans import Span
 from ..lists import by_class
-from ..patterns import Match
 from ..patterns import chinese as patterns
 from .cues import Cues
+from .model import WORD_COHESION, cohesions
 
 _LONGEST = 20
-_DIVISIONS = "division doubtful_division"
-_PLACES = "place city province"
 _STOPS = "stop label role relation title resides address_label employer_label sex"
+_LEADING = "locative resides address_label employer_label"
+_PLACES = "place city province"
+_DIVISIONS = "division doubtful_division"
 
 
 @cache
@@ -30,124 +32,137 @@ def is_generic(stem: str) -> bool:
     return len(stem) in reached
 
 
+class _Stem(NamedTuple):
+    """The words before a suffix, with the classes of the cue before them and of the cues among them."""
+
+    start: int
+    text: str
+    before: int
+    inside: int
+
+
 class PlaceFinder:
     def __init__(self, cues: Cues) -> None:
         self._cues, self._view, self._text = cues, cues.view, cues.view.plain
         self._classes = cues.view.batch.classes.data
-        self._stops, self._places, self._divisions = (cues.bits(names) for names in (_STOPS, _PLACES, _DIVISIONS))
-        self._leading = cues.bits("locative resides address_label employer_label")
-        self._province, self._facility, self._sure_division = (
-            cues.bits(name) for name in ("province", "facility", "division")
-        )
+        self._stops, self._leading, self._places = map(cues.bits, (_STOPS, _LEADING, _PLACES))
+        self._located = self._places | cues.bits("division")
 
     def spans(self) -> Iterator[Span]:
-        yield from self._facilities()
-        yield from self._addresses()
-        yield from self._listed_places()
-        yield from self._fields()
+        cues = self._cues
+        for suffix, end in cues.spans("facility"):
+            yield from self._facility(suffix, end)
+        for suffix, end in cues.spans(_DIVISIONS):
+            yield from self._address(suffix, end)
+        for start, end in cues.spans("place city"):
+            yield from self._listed_place(start, end)
+        for _, end in cues.spans("locative resides city province"):
+            yield from self._county(end)
+        for classes, label in (("address_label", "LOCATION"), ("employer_label", "ORGANIZATION")):
+            for _, end in cues.spans(classes):
+                yield from self._field(end, label)
 
-    def _read_back(self, suffix: int) -> tuple[int, int, int]:
-        """Where a name starts, the classes of the word before it, and those of the words inside it."""
-        start, inside = suffix, 0
+    def _is(self, at: int, classes: str) -> bool:
+        return bool(self._cues.at(at)[2] & self._cues.bits(classes))
+
+    def _stem(self, suffix: int) -> _Stem:
+        start, before, inside = suffix, 0, 0
         while suffix - start < _LONGEST and self._classes[start - 1] == HAN:
             first, last, kind = self._cues.at(start - 1)
-            # One character of a place's name may be a stop by itself, as 家 is in 钱家浜.
-            enclosed = last - first == 1 and self._is_inner(first, suffix)
-            if kind & self._stops and not kind & self._places and not enclosed:
-                return start, kind, inside
+            if (
+                kind & self._stops
+                and not kind & self._places
+                and not (last - first == 1 and self._is_inner(first, suffix))
+            ):
+                before = kind
+                break
             start, inside = first, inside | kind
-        return start, 0, inside
+        return _Stem(start, self._text[start:suffix], before, inside)
 
     def _is_inner(self, at: int, suffix: int) -> bool:
+        """One character of a place's name may be a stop by itself, as 家 is in 钱家浜."""
         if self._classes[at - 1] != HAN or self._text[at] not in "家和天月日来前后有时行同年向":
             return False
-        if self._cues.at(at - 1)[2] & self._places:
+        before = self._cues.at(at - 1)[2]
+        if before & self._located:
             return True
-        return at + 1 == suffix and self._text[at] in "家和来" and not self._cues.at(at - 1)[2] & self._stops
+        return self._text[at] in "家和来日" and suffix - at < 3 and not before & self._stops
 
-    def _facilities(self) -> Iterator[Span]:
-        for suffix, end in self._cues.spans("facility"):
-            start, before, inside = self._read_back(suffix)
-            number = self._view.before(start, 4)
-            if before == 0 and 3 <= len(number) - len(number.rstrip("0123456789")) < len(number):
-                start -= 3
-            stem, word = self._text[start:suffix], self._text[suffix:end]
-            numbered = word[0] in "一二三四五六七八九十附" and inside & (self._places | self._divisions)
-            if not numbered and (len(stem) < 2 or is_generic(stem)):
-                continue
-            doubtful = word in ("中心", "厂") or word[0] in "一二三四五六七八九十"
-            located = inside & (self._places | self._sure_division) or before & self._leading
-            if doubtful and not (
-                located or stem.endswith(("体检", "检验", "服务", "疾控", "医学", "医疗", "日间", "实验"))
-            ):
-                continue
-            if not (doubtful and self._view.term_over(start, end) and not inside & self._places):
-                yield Span(start, end, "ORGANIZATION")
+    def _facility(self, suffix: int, end: int) -> Iterator[Span]:
+        stem = self._stem(suffix)
+        number = patterns.HOSPITAL_NUMBER.search(self._view.before(suffix, 8)) if not stem.text else None
+        if number:
+            yield Span(suffix - len(number[0]), end, "ORGANIZATION")
+        elif self._names_a_facility(stem, suffix, end):
+            yield Span(stem.start, end, "ORGANIZATION")
 
-    def _addresses(self) -> Iterator[Span]:
-        cues, text = self._cues, self._text
-        doubtful = set(cues.spans("doubtful_division"))
-        for suffix, end in cues.spans(_DIVISIONS):
-            numbered = patterns.HOUSE_NUMBER.match(text, end)
-            if (suffix, end) in doubtful and not numbered and not cues.near_place(suffix):
-                continue
-            start, before, inside = self._read_back(suffix)
-            stem = text[start:suffix]
+    def _names_a_facility(self, stem: _Stem, suffix: int, end: int) -> bool:
+        # 县医院 is any county's, but 县人民医院 and 市六院 are the names of the ones near by.
+        nearest = (
+            stem.text.startswith(("省", "市", "县", "区"))
+            and len(stem.text) + end - suffix > 3 - self._text[suffix].isnumeric()
+        )
+        if nearest and not self._view.before(stem.start, 2).endswith(("当地", "本地", "上级")):
+            return True
+        if len(stem.text) < 2 or is_generic(stem.text):
+            return False
+        if not self._is(suffix, "doubtful_facility") or stem.inside & self._places:
+            return True
+        led = stem.inside & self._located or stem.before & self._leading or patterns.KIND_OF_CENTRE.search(stem.text)
+        return bool(led) and not self._view.term_over(stem.start, end) and not self._is_bound(end - 1)
+
+    def _is_bound(self, at: int) -> bool:
+        """Whether a character makes a word with the next."""
+        return self._classes[at + 1] == HAN and cohesions(self._view.batch, at, at + 2)[0] > WORD_COHESION
+
+    def _address(self, suffix: int, end: int) -> Iterator[Span]:
+        numbered = patterns.HOUSE_NUMBER.match(self._text, end)
+        sure = self._is(suffix, "division")
+        road = not sure and self._is(suffix, "road") and not self._is_bound(suffix - 1) and not self._is_bound(suffix)
+        if not (sure or road or numbered or self._cues.near_place(suffix)):
+            return
+        stem = self._stem(suffix)
+        if not stem.text or is_generic(stem.text):
+            return
+        if numbered or (stem.inside & self._located and (sure or road or not self._is_bound(suffix - 1))):
+            yield self._with_tail(stem.start, end)
+        elif (sure or road) and 1 < len(stem.text) <= 5 and not self._view.term_over(stem.start, end):
+            followed = sure and self._is(end + 2, _DIVISIONS)
+            rural = self._text[suffix] in "县镇村乡街巷" and len(stem.text) < 4
             if (
-                not stem
-                or is_generic(stem)
-                or (len(stem) > 5 and not inside & (self._places | self._divisions) and not numbered)
+                followed
+                or rural
+                or stem.before & self._leading
+                or (stem.before and self._text[stem.start - 1] in "与和")
             ):
-                continue
-            chained = inside & (self._places | self._sure_division)
-            led = before & self._leading and len(stem) > 1 and (suffix, end) not in doubtful
-            followed = cues.at(end + 2)[2] & self._divisions and (suffix, end) not in doubtful and len(stem) > 1
-            if (
-                chained
-                or numbered
-                or (
-                    (led or followed or text[suffix] in "县镇村乡" and 1 < len(stem) < 4)
-                    and not self._view.term_over(start, end)
-                )
-            ):
-                yield self._with_tail(start, end)
+                yield self._with_tail(stem.start, end)
 
     def _with_tail(self, start: int, end: int) -> Span:
-        """A province is too large to identify anyone, so it is left."""
-        first, last, kind = self._cues.at(start)
-        if kind & self._province and first == start and last < end:
+        """With the house and flat after it. A province is too large to identify anyone, so it is left."""
+        first, last, _ = self._cues.at(start)
+        if self._is(start, "province") and first == start and last < end:
             start = last
         tail = patterns.ADDRESS_TAIL.match(self._text, end)
         return Span(start, tail.end() if tail else end, "LOCATION")
 
-    def _listed_places(self) -> Iterator[Span]:
-        for start, end in self._cues.spans("place city"):
-            term = self._view.term_over(start, end)
-            if not term and (
-                end - start > 2
-                or self._text[start:end] not in _listed("everyday_place")
-                or self._cues.at(start - 1)[2] & self._leading
+    def _listed_place(self, start: int, end: int) -> Iterator[Span]:
+        everyday = self._text[start:end] in _listed("everyday_place")
+        if (not everyday or self._is(start - 1, _LEADING)) and not self._view.term_over(start, end):
+            yield self._with_tail(start, end)
+
+    def _county(self, at: int) -> Iterator[Span]:
+        """A county without its suffix, after a word that leads to a place: 家住浏阳."""
+        for end in (at + 3, at + 2):
+            if (
+                self._text[at:end] in _listed("county")
+                and not self._is_bound(end - 1)
+                and not self._view.term_over(at, end)
             ):
-                yield self._with_tail(start, end)
+                yield self._with_tail(at, end)
+                return
 
-    def _fields(self) -> Iterator[Span]:
-        cues, text = self._cues, self._text
-        for classes, label in (("address_label", "LOCATION"), ("employer_label", "ORGANIZATION")):
-            for _, end in cues.spans(classes):
-                found = patterns.FIELD.match(text, end) or self._residence(end)
-                if found and not patterns.NO_ANSWER.match(found["value"]) and found["value"] not in _listed("province"):
-                    start, last = found.span("value")
-                    yield self._with_tail(start, last) if label == "LOCATION" else Span(start, last, label)
-        for _, end in cues.spans("resides"):
-            if (found := self._residence(end)) and found["value"] not in _listed("province"):
-                yield self._with_tail(*found.span("value"))
-
-    def _residence(self, at: int) -> Match | None:
-        """A place that is named with no suffix: "家住湖南浏阳"."""
-        found = patterns.RESIDENCE.match(self._text, at)
-        if not found:
-            return None
-        value = found["value"]
-        _, province_end, kind = self._cues.at(found.start("value"))
-        county = value[province_end - found.start("value") :] if kind & self._places else value
-        return found if county[:2] in _listed("county") or (kind & self._province and 1 < len(county) < 5) else None
+    def _field(self, label_end: int, label: str) -> Iterator[Span]:
+        found = patterns.FIELD.match(self._text, label_end)
+        if found and not patterns.NO_ANSWER.match(found["value"]) and found["value"] not in _listed("province"):
+            start, end = found.span("value")
+            yield self._with_tail(start, end) if label == "LOCATION" else Span(start, end, label)

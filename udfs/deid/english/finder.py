@@ -6,10 +6,11 @@ import numpy as np
 
 from ...text.spans import Span
 from ..ages import great_age_in_words
-from ..codes import account_name, labelled_code
+from ..codes import account_name, count_digits, labelled_code
 from ..dates import holiday, month_date
-from .people import after_roles, after_titles, before_credentials
-from .places import addresses, facilities, labelled_places
+from .addresses import addresses, labelled_places
+from .facilities import facilities
+from .people import after_roles, after_titles, before_credentials, dotted_initials
 from .words import Is, Words
 
 _SPOKEN_DIGITS = 7
@@ -29,6 +30,7 @@ def announced(words: Words) -> Iterator[Span]:
     yield from after_titles(words)
     yield from after_roles(words)
     yield from before_credentials(words)
+    yield from dotted_initials(words)
 
 
 def sexes(words: Words) -> Iterator[Span]:
@@ -70,7 +72,7 @@ def _labelled_codes(words: Words) -> Iterator[Span]:
             numbered = (
                 "#" in view.plain[end : end + 2]
                 or view.plain[end] == ":"
-                or word in ("no", "number", "participant", "subject")
+                or word in ("no", "number", "participant", "subject", "code", "pin")
             )
             yield from (span for span in labelled_code(view, end, 3) if _is_long(words, span, numbered))
 
@@ -86,16 +88,13 @@ def _sure_code(words: Words, index: int) -> Iterator[Span]:
 
 
 def _is_long(words: Words, span: Span, numbered: bool) -> bool:
+    """Whether what follows a word such as "case" or "group" is a code, and not a count, a year or a range."""
     code = words.view.folded[span.start : span.end]
-    if "." in code or "/" in code or code[-1].islower():
-        return False
-    if code.replace("-", "").replace(" ", "").isdigit():
-        return (
-            len(code) >= (4 if numbered else 5)
-            and not (len(code) == 4 and code.startswith(("19", "20")))
-            and not (len(code) < 8 and "-" in code)
-        )
-    return len(code) >= 5
+    if code.isdigit():
+        return len(code) > 4 or (numbered and len(code) == 4 and not code.startswith(("19", "20")))
+    if not code[0].isdigit():
+        return len(code) > 4 and "." not in code and not code[-1].islower()
+    return code[0] == "0" or (count_digits(code) > 6 and "." not in code) or (numbered and code.isalnum())
 
 
 def _spoken_numbers(words: Words) -> Iterator[Span]:

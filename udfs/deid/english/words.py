@@ -1,28 +1,35 @@
 """The words of a batch in the Latin alphabet, each with what the word lists say of it."""
 
 from functools import cache
-from itertools import repeat
+from itertools import count, islice, repeat
 
 import numpy as np
 
-from ...text.batch import DIGIT, LETTER
+from ...text.batch import DIGIT, HAN, LETTER
 from ..lists import parse
 from ..view import Mask, View
+
+
+_unused_bits = count()
+
+
+def _bits(number: int) -> list[int]:
+    return [1 << bit for bit in islice(_unused_bits, number)]
 
 
 class Is:
     """One bit for each class of word. The lists explain them. Plain integers, as `enum.Flag` is 30 times slower."""
 
-    ORDINARY, CLINICAL, KEPT, EPONYM, REGION, STATE = (1 << bit for bit in range(6))
-    GIVEN, SURNAME, COMMON_NAME, TOWN, INSTITUTION, SYLLABLE = (1 << bit for bit in range(6, 12))
-    FUNCTION, TITLE, ROLE, RELATION, NAMING, AUTHORING = (1 << bit for bit in range(12, 18))
-    CREDENTIAL, SUFFIX, PARTICLE, PERSON_VERB, PERSON_BEFORE, HEAD = (1 << bit for bit in range(18, 24))
-    PLACE_BEFORE, SITE_BEFORE, MOVED, FACILITY, FACILITY_WORD, GENERIC = (1 << bit for bit in range(24, 30))
-    STREET, STREET_SHORT, STREET_BEFORE, DWELLING, DISTRICT = (1 << bit for bit in range(30, 35))
-    ADDRESS_LABEL, EMPLOYER_LABEL, ID_LABEL, NUMBER_LABEL, PHONE_LABEL = (1 << bit for bit in range(35, 40))
-    MONTH, HOLIDAY, NUMERAL, GREAT_AGE, SEX = (1 << bit for bit in range(40, 45))
+    ORDINARY, CLINICAL, KEPT, DRUG, EPONYM, REGION, STATE = _bits(7)
+    GIVEN, SURNAME, COMMON_NAME, TOWN, INSTITUTION, SYLLABLE = _bits(6)
+    FUNCTION, TITLE, ROLE, STAFF, RELATION, NAMING, AUTHORING = _bits(7)
+    CREDENTIAL, SUFFIX, PARTICLE, PERSON_VERB, PERSON_BEFORE, HEAD, TOOL_BEFORE = _bits(7)
+    PLACE_BEFORE, MOVED, FACILITY, SURE_FACILITY, FACILITY_WORD, GENERIC = _bits(6)
+    STREET, STREET_SHORT, STREET_BEFORE, DWELLING, DISTRICT = _bits(5)
+    ADDRESS_LABEL, EMPLOYER_LABEL, ID_LABEL, NUMBER_LABEL, PHONE_LABEL = _bits(5)
+    MONTH, HOLIDAY, NUMERAL, GREAT_AGE, SEX = _bits(5)
     # How the word is written here: first letter a capital, all capitals, one letter, joined to a digit.
-    CAPITAL, SHOUTED, SINGLE, GLUED = (1 << bit for bit in range(45, 49))
+    CAPITAL, SHOUTED, SINGLE, GLUED = _bits(4)
 
     NAME = GIVEN | SURNAME
     CASE = CAPITAL | SHOUTED
@@ -101,3 +108,18 @@ class Words:
 
     def mark_after(self, index: int) -> str:
         return self.view.plain[self.end[index]]
+
+    def is_possessive(self, index: int) -> bool:
+        return self.text[index + 1] == "s" and self.gap(index + 1) == "'"
+
+    def is_title_case(self, index: int) -> bool:
+        return self.kind[index] & Is.CASE == Is.CAPITAL
+
+    def amid_chinese(self, first: int, last: int) -> bool:
+        """Whether a Chinese character stands within a few characters of some words, on their line."""
+        if not self.view.has_chinese:
+            return False
+        classes, start, end = self.view.batch.classes, self.start[first], self.end[last]
+        before = len(self.view.before(start, 4).rpartition("\n")[2])
+        after = len(self.view.plain[end : end + 6].partition("\n")[0])
+        return HAN in classes[start - before : end + after].tolist()

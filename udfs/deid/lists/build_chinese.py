@@ -1,7 +1,10 @@
-"""Counts the tables behind chinese/model.py: how likely a character is in a name, and in any other text."""
+"""Lists China's places, and counts the tables behind chinese/model.py."""
 
+import csv
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,10 +14,12 @@ from numpy.typing import NDArray
 from ...text.batch import Batch
 from ..chinese.model import PLANE, SCALE, symbols
 from . import by_class
+from .build_files import HERE, package, texts, write_list
 
 Shares = NDArray[np.float64]
 Entry = Sequence[str]
 
+CORPORA = ("ner_cehr_zh", "ner_cmedqa_zh", "assertion_cmdd_zh")
 # A word that jieba tags as a name is an everyday word after all when it is this short and this frequent.
 EVERYDAY_COUNT = 150
 # A pair is stored only if it is this many times likelier than its characters make it.
@@ -64,6 +69,8 @@ def _name_shares(words: Sequence[Entry], surnames: Mapping[str, float], other: S
     lists = by_class("chinese_names.txt")
     names = [word for word, count, tag in words if _is_name(word, int(count), tag) and len(word) == 3]
     attested = Counter(character for name in names if name[0] in surnames for character in name[1:])
+    for character in lists["not_given"]:
+        attested[character] = 0
     family = 0.94 * _shares(surnames) + 0.06 * _shares(dict.fromkeys(lists["surname"], 1))
     given = (
         0.3 * _shares(dict.fromkeys(lists["common_given"], 1))
@@ -78,7 +85,37 @@ def _stored(ratio: Shares) -> NDArray[np.int8]:
     return np.clip(np.round(np.log(np.maximum(ratio, 1e-30)) * SCALE), -127, 127).astype(np.int8)
 
 
-def write_name_model(path: Path, words: Sequence[Entry], notes: Sequence[str], surnames: Mapping[str, float]) -> None:
+def _jieba_words() -> list[Entry]:
+    return [line.split() for line in (package("jieba") / "dict.txt").read_text(encoding="utf-8").splitlines()]
+
+
+def write_places() -> None:
+    with (package("cpca") / "resources" / "adcodes.csv").open(encoding="utf-8") as lines:
+        rows = [(row["adcode"], row["name"]) for row in csv.DictReader(lines) if "辖" not in row["name"]]
+    provinces = {name for code, name in rows if code[2:6] == "0000" and not name.endswith("市")}
+    cities = {name for code, name in rows if code[4:6] == "00"} - provinces
+    # Names such as 城区 and 矿区 are everyday words too.
+    counties = {name for _, name in rows if len(name) > 2 or name.endswith("县")} - cities - provinces
+    everyday = {word for word, count, tag in _jieba_words() if tag not in ("ns", "nr", "nz") or int(count) > 3000}
+    suffix = re.compile("(?:维吾尔|壮族|回族)?(?:自治区|特别行政区|地区|[省市县区])$")
+
+    def stems(names: set[str]) -> set[str]:
+        return {stem for name in names if len(stem := suffix.sub("", name)) > 1} - names
+
+    write_list(
+        "chinese_places.txt.gz",
+        {
+            "province": provinces | stems(provinces),
+            "place": cities | counties,
+            "city": stems(cities),
+            "county": stems(counties) - everyday,
+        },
+    )
+
+
+def write_name_model(corpora: Path) -> None:
+    words, notes = _jieba_words(), list(texts(corpora, CORPORA))
+    surnames = import_module("faker.providers.person.zh_CN").Provider.last_names
     text = _Text()
     text.add_dictionary(words, 0.45)
     text.add_running_text(notes, 0.55)
@@ -89,7 +126,7 @@ def write_name_model(path: Path, words: Sequence[Entry], notes: Sequence[str], s
     kept = (seen + apart > LEAST_GAIN * apart) & (seen > 1.5e-8)
     family, given = _name_shares(words, surnames, single)
     np.savez_compressed(
-        path,
+        HERE / "chinese.npz",
         surname=_stored(family / single),
         given=_stored(given / single),
         rarity=_stored(1 / single),

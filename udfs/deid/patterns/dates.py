@@ -34,7 +34,9 @@ LEADS_TO_DATE = Pattern(r"""
             |(?:set|scheduled|planned|booked)\ for|(?:mon|tues|wednes|thurs|fri|satur|sun)day,?|started|stopped|placed|removed|drawn)
       | [于至到自从] | 日期 | 时间 | 生日 ) [\ :]{0,2}\Z
 """)
-FOLLOWS_DATE = Pattern(r"\ {0,2}(?:at\ |@\ ?)?\d\d?:\d\d | \ ?(?:[日号]|[上下中]午|[早晚]|凌晨|入院|出院|复查|复诊)")
+FOLLOWS_DATE = Pattern(
+    r"\ {0,2}(?:at\ |@\ ?)?\d\d?:\d\d | \ ?(?:[日号]|[上下中]午|[早晚]|凌晨|入院|出院|复查|复诊|片(?:比|对))"
+)
 LEADS_TO_SCORE = Pattern(r"""
     (?: \b(?:pain|gcs|strength|power|motor|grade[ds]?|murmur|scores?|scored|scale|rate[ds]?|rating|mmse|moca|nihss|apgars?|vas|nrs|mrc|joa|slums
             |reflexes|dtrs?|pulses?|pupils?|vision|acuity|va|bp|ratio|recall(?:ed|s)?|bipap|cpap|peep|psv?|settings?|nodes?|bottles|cultures|sets
@@ -69,14 +71,17 @@ HOLIDAY = Pattern(r"""
 DAY_OF_MONTH = Pattern(
     rf"(?<=\bthe\ ){_DAY}(?:st|nd|rd|th) (?=[.,;)\n]|\ (?:at|and\ (?!\d|the\ \d)|of\ (?:this|last|next|the)\ month|when|with|for|s?he))"
 )
-LEADS_TO_DAY = Pattern(r"\b(?:on|since|until|by|from|day,?)\ the\ \Z")
+LEADS_TO_DAY = Pattern(r"\b(?:on|since|until|by|from|for|[a-z]+day,?)\ the\ \Z")
+WEEKDAY_BEFORE = Pattern(
+    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thur?s?|fri)\.?,?\ (?:the\ )?\Z"
+)
 
 NUMERALS = "0-9〇○零一二三四五六七八九十廿卅壹贰叁肆伍陆柒捌玖拾"
 _COUNT = f"[{NUMERALS}]"
 _CHINESE_MONTH = r"(?:1[0-2]|0?[1-9]|[十拾][一二壹贰]?|[一二三四五六七八九壹贰叁肆伍陆柒捌玖正腊冬元])"
 _PART_OF_MONTH = "[上中下]旬|[份初底末]"
 CHINESE = Pattern(rf"""
-    (?: (?P<year>(?:民国\ ?)?{_COUNT}{{2,4}}\ ?年\ ?|[今去前明同当次]年) )? (?P<lunar>(?:农历|阴历)?闰?) (?<![{NUMERALS}.]) (?P<month>{_CHINESE_MONTH})\ ?月
+    (?: (?P<year>(?:民国\ ?)?{_COUNT}{{2,4}}\ ?年\ ?|[今去前明同当次]年|[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥]年) )? (?P<lunar>(?:农历|阴历)?闰?) (?<![{NUMERALS}.]) (?P<month>{_CHINESE_MONTH})\ ?月
     (?: \ ?(?P<day> 初[一二三四五六七八九十] | {_COUNT}{{1,3}}(?:[-~、至]\d\d?)?\ ?[日号] | (?:{_DAY}|[二三]?[十廿][一二三四五六七八九]?)(?![\d.次天个周年月]|\ ?[a-z%]) )
       | (?P<part>{_PART_OF_MONTH}) )?
 """)
@@ -84,7 +89,7 @@ CHINESE_DURATION = Pattern("[余前后内来多龄大左以半]|之[前后]")
 LEADS_TO_CHINESE_MONTH = Pattern("(?:[于在自从至到(]|带上|预产期|定在|今年|去年)\\Z")
 FOLLOWS_CHINESE_MONTH = Pattern("[时那起间的]|开始|[至到]")
 CHINESE_DAY = Pattern(rf"(?:[本上下当同次该]个?月)? (?<![\d.第/]) {_DAY} \Z")
-FOLLOWS_CHINESE_DAY = Pattern(r"[上下中]午|[早晚夜晨]|凌晨|\ ?\d\d?[:时点]")
+FOLLOWS_CHINESE_DAY = Pattern(r"[上下中]午|[早晚夜晨]|凌晨|起|\ ?\d\d?[:时点]")
 LEADS_TO_CHINESE_DAY = Pattern(r"(?:[于至自到]|[日号][-~、])\Z")
 
 LEADS_TO_BIRTH = Pattern(

@@ -10,7 +10,7 @@ UNIT = Pattern(r"""
           | lbs? | pounds | grams? | milligrams? | ft | feet | miles | km | steps | times | dollars | patients | cases | ppm
           | tabs? | tablets? | pills? | caps? | inch(?:es)? | tsp | cups? | packs? | ppd | days | weeks | months | years
           | hours | minutes | mins | seconds | degrees | kda? | bp(?!\W*\d) ) (?![a-z/]*[a-z]\b(?<!/l)(?<!/d)(?<!/h)|[a-z])
-      | [mµμunp]?(?:g|l|mol|iu|u)/ | 毫 | 微[克升摩] | 单位 | 国际单位 | 拷贝 | 公[斤里分] | 厘米 | 千[克卡] | 余?[万元] | [个次片粒枚级分度克倍秒] )
+      | [mµμunp]?(?:g|l|mol|iu|u)/ | 毫 | 微[克升摩] | 单位 | 国际单位 | 拷贝 | 公[斤里分] | 厘米 | 千[克卡] | 余?[万元] | [个次片粒枚级分度克倍秒天] )
 """)
 
 _FILLER = r"""
@@ -35,6 +35,7 @@ PHONE = Pattern(r"""
       | 0\d (?:[.\ ]\d\d){4}
       | (?<=\() \d{2,4} \)\ ? \d{3,4} [-\ ]? \d{3,4}
       | [2-9]\d\d - (?!\d\d[05]0) \d{4} (?!-)
+      | (?!19|2[0-4]|\d\d[05]0)[2-9]\d{3} [-\ ] (?!\d\d[05]0)\d{4} (?![-\ ]\d)
     ) (?!\d) (?: ,?\ ?(?:x|ext\.?|extension|转)\ ?\d{1,6} )?
 """)
 # Social security, health and card numbers.
@@ -47,7 +48,7 @@ CLOCK_TIMES = Pattern(
 CODE = Pattern(r"[a-z0-9]{1,80} (?:[-_][a-z0-9]{1,40}){0,8} (?:\([\da]\))?")
 # Variants, ranges, doses, sizes and diagnosis codes have many digits too.
 NOT_A_CODE = Pattern(r"""
-    rs\d+ | [nx][mpcgr]_\d+ | \d+(?:_\d+)?(?:del|dup|ins)[a-z]* \d* | [a-z]{1,3}\d{1,4}(?:[a-z]{1,3}|fs[a-z]*\d*)
+    g\d+p\d+\w* | [a-z]*t[\dx][a-d]?n[\dx][a-d]?m[\dx]\w* | rs\d+ | [nx][mpcgr]_\d+ | \d+(?:_\d+)?(?:del|dup|ins)[a-z]* \d* | [a-z]{1,3}\d{1,4}(?:[a-z]{1,3}|fs[a-z]*\d*)
   | \d{1,3}(?:-\d{1,3})?[a-z]* | \d{1,5}0-\d{1,6}0[a-z]* | \d{1,4}-\d{1,4}[a-z]* | \d{1,2}(?:-\d{1,2})+[a-z]* | \d{1,4}(?:x\d{1,4})+[a-z]*
   | \d+(?:-[a-z]+)+ | [a-z]+-?(?:19|20)\d\d | \d*x\d{3} | (?:[a-z]{1,5}\d{1,3}[a-z]?-?){2,} | (?:ca|cyfra|cd|icd|cpt|peg)-?[-\d]+
 """)
@@ -61,11 +62,16 @@ COUNTED = Pattern(r"""
 
 EMAIL_USER = Pattern(r"(?<![a-z0-9._%+'-]) [a-z0-9\u00df-\u00ff._%+'-]{1,64} \Z")
 EMAIL_HOST = Pattern(r"@ [a-z0-9-]{1,63} (?:\.[a-z0-9-]{1,63}){0,6} \.[a-z]{2,24}")
+HANDLE = Pattern(r"(?<![a-z0-9]) @ (?=[a-z][a-z.]{0,20}[_\d]) [a-z0-9_.]{3,30}[a-z0-9]")
 LINK_MARK = Pattern(r"\.(?:(?<=www\.)|(?:com|org|net|edu|gov|io|cn|uk|info|biz|health)(?![a-z0-9]))")
 LINK = Pattern(r"[-a-z0-9._~:/?\#@!$&*+=%]{0,2000} [a-z0-9/=]")
-IPV4 = Pattern(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3} (?:25[0-5]|2[0-4]\d|1?\d?\d) (?!\.?\d)")
+IPV4 = Pattern(
+    r"(?![1-9]\.\d\d?\.\d\d?\.\d\d?(?!\d))(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3} (?:25[0-5]|2[0-4]\d|1?\d?\d) (?!\.?\d)"
+)
 # IPv6 and hardware addresses.
-HEX_ADDRESS = Pattern(r"(?:[0-9a-f]{1,4}:){5,7}[0-9a-f]{1,4} | (?:[0-9a-f]{1,4}:){1,6}(?::[0-9a-f]{1,4}){1,6}")
+HEX_ADDRESS = Pattern(
+    r"(?:[0-9a-f]{1,4}:){5,7}[0-9a-f]{1,4} | [0-9a-f]{4}:(?:[0-9a-f]{1,4}:){0,5}(?::[0-9a-f]{1,4}){1,6}"
+)
 BRITISH_POSTCODE = Pattern(
     r"(?<![A-Za-z0-9]) (?: [A-Z]{1,2}\d[A-Z\d]?\ \d[ABD-HJLNP-UW-Z]{2} | [A-Z]\d[A-Z]\ \d[A-Z]\d ) (?![A-Za-z0-9])"
 )
@@ -75,7 +81,7 @@ PLATE = Pattern(
     "[京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼] [A-Z] [·•.\\ -]? (?=[A-Z]{0,3}\\d) [A-Z0-9]{5,6} (?![A-Za-z0-9])"
 )
 BED = Pattern(r"(?P<code> (?:[加+]|[a-z0-9]{1,3}-?)? \d{1,4}[a-z]? ) \ ?号? \Z")
-DOCUMENT_NUMBER = Pattern(r"[〔\[(【] (?:19|20)\d\d [〕\])】] 第? \d{1,8} 号")
+DOCUMENT_NUMBER = Pattern(r"(?:[^\W\d号]{1,3}字)? [〔\[(【] (?:19|20)\d\d [〕\])】] 第? \d{1,8} 号")
 
 AGE_AFTER = Pattern(r"""
     (?:\.\d)? (?: \ ?[周虚多余]?岁 | \ ?高龄 | [-\ ]{0,2}(?:years?|yrs?|y)[-\ .]{0,2}(?:old|of\ age|young) | [-\ ]?y[./]?o(?:[mf]|\b) | \ ?y(?:rs?)?\b

@@ -1,0 +1,71 @@
+"""Proper names that belong to a disease, a sign, a score, an instrument or a drug."""
+
+from ..patterns import english as patterns
+from .words import Is, Words
+
+ARTICLES = ("a", "an", "the")
+_CLINICAL_NAME = Is.EPONYM | Is.KEPT
+
+
+def is_eponym(words: Words, index: int) -> bool:
+    """Whether the words after a proper name make it a term."""
+    last = _last_namesake(words, index)
+    kind, plain, end = words.kind[index], words.view.plain, words.end[last]
+    clinical = bool(kind & _CLINICAL_NAME or (words.kind[last] & _CLINICAL_NAME and words.gap(last) == "-"))
+    if patterns.CHINESE_HEAD.match(plain, end) if words.view.has_chinese else False:
+        return True
+    if (patterns.GRADE if clinical else patterns.SCORE).match(plain, end) and (clinical or last == index):
+        return not patterns.DEMOGRAPHICS.match(plain, end)
+    possessive = words.is_possessive(last)
+    head = last + 1 + possessive
+    if words.gap(head) not in (" ", "' ", "-"):
+        return possessive and clinical
+    if kind & Is.GIVEN and kind & Is.COMMON_NAME and not clinical and (possessive or last > index):
+        # "Mary's disease" is Mary's own, unless the lexicon knows it.
+        term = words.view.term_over(words.start[index], words.end[index])
+        return term is not None and term.end > end
+    if words.kind[head] & Is.HEAD:
+        return True
+    led = clinical or words.text[index - 1] in ARTICLES
+    return led and not possessive and _is_modifier(words, head) and bool(words.following(head) & Is.HEAD)
+
+
+def _last_namesake(words: Words, index: int) -> int:
+    """The last word of "Hunt-Hess" or "Hunt and Hess"."""
+    last = index
+    while last - index < 3:
+        paired = (
+            words.text[last + 1] == "and"
+            and words.kind[last] & _CLINICAL_NAME
+            and words.following(last + 1) & _CLINICAL_NAME
+        )
+        after = last + 2 if paired else last + 1
+        if (
+            words.gap(last + 1) not in ("-", " ")
+            or not words.is_title_case(after)
+            or words.kind[after] & (Is.HEAD | Is.SINGLE)
+        ):
+            break
+        last = after
+    return last
+
+
+def _is_modifier(words: Words, index: int) -> bool:
+    verb = words.kind[index] & (Is.FUNCTION | Is.PERSON_VERB) or words.text[index].endswith(("ed", "s"))
+    return bool(words.text[index]) and not verb
+
+
+def is_product(words: Words, first: int, last: int) -> bool:
+    """Whether a word stands where a drug or a make would: by a dose, after a size, or in a list of drugs."""
+    view = words.view
+    if patterns.DOSE.match(view.plain, words.end[last]) or words.previous(first) & Is.TOOL_BEFORE:
+        return True
+    if words.kind[first] & (Is.GIVEN | Is.COMMON_NAME):
+        return False
+    before = first - 2 if words.text[first - 1] == "and" else first - 1
+    listed_after = words.gap(before + 1) in (", ", "-", "/") or before < first - 1
+    if (listed_after and words.kind[before] & Is.DRUG and "\0" not in words.gap(first) + words.gap(before + 1)) or (
+        words.gap(last + 1) in (", ", "-", "/") and words.kind[last + 1] & Is.DRUG
+    ):
+        return True
+    return patterns.SIZE_BEFORE.search(view.before(words.start[first], 14)) is not None
