@@ -1,0 +1,1 @@
+"""The terms and postings of the search index."""

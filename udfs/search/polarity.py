@@ -1,0 +1,55 @@
+"""What a report asserts of the words that no concept covers, by the text pass's own cues and scopes."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...schemas.vocabulary import ASSERTIONS
+from ..text.assertion import assert_terms
+from ..text.batch import DIGIT, HAN, LETTER, Batch, Offsets
+from ..text.cues import cue_list
+from ..text.phrases import words_of
+from ..text.spans import Term
+
+TIERS = {assertion: tier for tier, assertion in enumerate(ASSERTIONS)}
+_NO_CODES: dict[str, str] = {}
+_ASKED = re.compile("rule out|r/o|to exclude|evaluat|assess|work|screen|whether|是否|有无|^(?:排除|除外|排查)")
+_LIKELY = re.compile("^(?:most )?(?:probabl|presum|likely)|很可能")
+
+
+def tier_of(assertion: str, cue: str | None) -> int:
+    """A cohort parts what the text pass calls possible: "to rule out" only asks, and "probable" is a diagnosis."""
+    if assertion == "possible" and cue:
+        assertion = "hypothetical" if _ASKED.search(cue) else "present" if _LIKELY.search(cue) else assertion
+    return TIERS[assertion]
+
+
+def painted(size: int, start: Offsets, end: Offsets, values: NDArray[np.integer] | int = 1) -> NDArray[np.uint8]:
+    """A value for each of `size` places: that of the span which holds it, or 0. A span stops where the next starts."""
+    start = start.clip(max=size)
+    end = np.minimum(end, np.append(start[1:], size)[: len(start)])
+    edges = np.concatenate(([0], np.column_stack((start, end)).ravel(), [size]))
+    colours = np.zeros(len(edges) - 1, dtype=np.uint8)
+    colours[1::2] = values
+    return np.repeat(colours, np.diff(edges))
+
+
+def word_tiers(batch: Batch, sentence_starts: Offsets, in_mention: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The tier of each code point. In a sentence with a cue, each run of plain words is asserted as one term."""
+    if not len(sentence_starts):
+        return np.zeros(len(batch.text), dtype=np.uint8)
+    words, listed = words_of(batch, sentence_starts), cue_list()
+    phrase, first, end = listed.matcher.find(words).T
+    sentence = np.cumsum(words.is_edge)
+    has_cue = np.zeros(sentence[-1] + 1, dtype=bool)
+    has_cue[sentence[first[listed.is_cue[phrase]]]] = True
+    is_free = (painted(len(sentence), first, end) == 0) | (in_mention[words.start] > 0)
+    is_word = np.isin(batch.classes[words.start], (LETTER, DIGIT, HAN)) & ~words.is_edge
+    steps = np.diff((is_free & is_word & has_cue[sentence]).astype(np.int8), prepend=0, append=0)
+    starts = words.start[steps[:-1] == 1]
+    ends = batch.tokens.end[np.searchsorted(batch.tokens.start, words.start[steps[1:] == -1])]
+    terms = [Term(a, b, "symptom", None, _NO_CODES) for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+    sentences = [(start, start) for start in sentence_starts.tolist()]
+    tiers = [tier_of(said.assertion, said.cue) for said in assert_terms(batch, terms, sentences, ())]
+    return painted(len(batch.text), starts, ends, np.array(tiers, dtype=np.uint8))

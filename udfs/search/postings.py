@@ -1,0 +1,226 @@
+"""Builds the postings of one block of reports."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ...schemas.search import FIELDS, POSTING, SEARCH_POSTINGS
+from ...schemas.vocabulary import ASSERTIONS
+from ..text.batch import Batch, Offsets, points_of
+from .polarity import painted, tier_of, word_tiers
+from .terms import CONCEPT, LENGTH, terms_of
+from .verdicts import verdict
+
+# What a block's reports need, of the staged notes' columns.
+REPORT_COLUMNS = ("key", "note_type", "text", "sections", "sentences", "mentions")
+
+OTHER, HISTORY, MEDICATIONS, INTRODUCTION, DESCRIPTION, IMPRESSION, CORRELATION = range(len(FIELDS))
+_FIELD_OF = {
+    label: field
+    for field, labels in (
+        (HISTORY, "clinical_history chief_complaint history_of_present_illness past_medical_history demographics"),
+        (HISTORY, "surgical_history social_history family_history"),
+        (MEDICATIONS, "medications discharge_medications"),
+        (INTRODUCTION, "introduction technique procedure"),
+        (DESCRIPTION, "description findings"),
+        (IMPRESSION, "impression"),
+        (CORRELATION, "clinical_correlation"),
+    )
+    for label in labels.split()
+}
+_BATCH_CHARACTERS = 250_000
+_BLOCK_CHARACTERS = 4_000_000
+# A posting has two bytes for its report, and blocks are only about equal.
+_BLOCK_REPORTS = 16_000
+_CLAUSE_MARKS = points_of(",;、及和与伴")
+_CLAUSE_WORDS = [points_of(word) for word in ("and", "with", "but", "while")]
+
+
+class _Spans(NamedTuple):
+    """A list column's items, in batch offsets."""
+
+    report: Offsets
+    start: Offsets
+    end: Offsets
+    items: Any
+
+    def coded(self, name: str) -> tuple[Offsets, list[Any]]:
+        """A field as indexes into its distinct values."""
+        encoded = self.items.field(name).dictionary_encode(null_encoding="encode")
+        return encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist()
+
+    def looked_up(self, name: str, table: dict[str, int]) -> NDArray[np.uint8]:
+        codes, values = self.coded(name)
+        return np.array([table.get(value, 0) for value in values], dtype=np.uint8)[codes]
+
+
+def _spans(reports: pa.RecordBatch, name: str, batch: Batch) -> _Spans:
+    column: Any = reports.column(name)
+    report = np.repeat(np.arange(len(column)), column.value_lengths().fill_null(0).to_numpy())
+    items = column.flatten()
+    start, end = (items.field(edge).to_numpy() + batch.starts[report] for edge in ("start", "end"))
+    return _Spans(report, start, end, items)
+
+
+class _Found(NamedTuple):
+    """Occurrences of terms. `number` indexes `names`."""
+
+    names: list[str]
+    number: Offsets
+    tier: NDArray[np.uint8]
+    postings: NDArray[np.void]
+
+
+class _Reports:
+    """A batch of reports, with the field, sentence, clause and tier of each code point."""
+
+    def __init__(self, reports: pa.RecordBatch, first: int) -> None:
+        self._first = first
+        self._is_typed = [kind == "eeg" for kind in reports.column("note_type").to_pylist()]
+        self._batch = batch = Batch([text or "" for text in reports.column("text").to_pylist()])
+        size = len(batch.text)
+        self._sections = sections = _spans(reports, "sections", batch)
+        self._section_fields = _fields(sections)
+        self._field = painted(size, sections.start, sections.end, self._section_fields)
+        self._mentions = mentions = _spans(reports, "mentions", batch)
+        self._mention_tiers = _tiers(mentions)
+        self._sentence_starts = _spans(reports, "sentences", batch).start
+        self._report = _counted(size, batch.starts[1:])
+        self._sentence = _counted(size, self._sentence_starts)
+        self._stated = painted(size, mentions.start, mentions.end, self._mention_tiers + 1)
+        marks = _clause_marks(batch)
+        self._clause = _counted(size, marks[self._stated[marks] == 0])
+
+    def found(self) -> Iterator[_Found]:
+        yield from self._words()
+        yield self._concepts()
+        yield self._verdicts()
+
+    def _postings(self, start: Offsets, end: Offsets) -> NDArray[np.void]:
+        report, origins = self._report[start], self._batch.starts
+        postings = np.zeros(len(start), dtype=POSTING)
+        postings["start"] = start - origins[report]
+        postings["report"] = report + self._first
+        postings["sentence"] = self._sentence[start] - self._sentence[origins][report]
+        postings["clause"] = self._clause[start] - self._clause[origins][report]
+        postings["size"] = np.minimum(end - start, 255)
+        postings["field"] = self._field[start]
+        return postings
+
+    def _words(self) -> Iterator[_Found]:
+        terms, mentions, size = terms_of(self._batch), self._mentions, len(self._batch.text)
+        guessed = word_tiers(self._batch, self._sentence_starts, self._stated)[terms.start]
+        codes, concepts = mentions.coded("concept")
+        is_named = np.array([concept is not None for concept in concepts], dtype=np.uint8)[codes]
+        postings = self._postings(terms.start, terms.end)
+        postings["named"] = painted(size, mentions.start, mentions.end, is_named)[terms.start]
+        stated = self._stated[terms.start]
+        yield _Found(terms.names, terms.number, np.where(stated > 0, stated - 1, guessed), postings)
+        yield _lengths(postings[~terms.is_pair])
+
+    def _concepts(self) -> _Found:
+        mentions = self._mentions
+        codes, concepts = mentions.coded("concept")
+        kept = np.array([concept is not None for concept in concepts], dtype=bool)[codes]
+        names = [f"{CONCEPT}{concept or ''}" for concept in concepts]
+        postings = self._postings(mentions.start[kept], mentions.end[kept])
+        return _Found(names, codes[kept], self._mention_tiers[kept], postings)
+
+    def _verdicts(self) -> _Found:
+        batch, sections, mentions = self._batch, self._sections, self._mentions
+        # The "normal study" of a scan's impression is no normal EEG.
+        is_eeg = np.array(self._is_typed, dtype=bool)
+        is_eeg[mentions.report[mentions.looked_up("kind", {"eeg_pattern": 1}) > 0]] = True
+        is_eeg[sections.report[sections.looked_up("label", {"description": 1}) > 0]] = True
+        bounds = np.searchsorted(sections.report, np.arange(len(is_eeg) + 1)).tolist()
+        stretches = list(zip(sections.start.tolist(), sections.end.tolist(), self._section_fields, strict=True))
+        found = []
+        for report in np.flatnonzero(is_eeg).tolist():
+            own = stretches[bounds[report] : bounds[report + 1]]
+            opening = (int(batch.starts[report]), own[0][0] if own else int(batch.ends[report]))
+            impressions = [(start, end) for start, end, field in own if field == IMPRESSION]
+            others = [(start, end) for start, end, field in reversed(own) if field not in (HISTORY, MEDICATIONS)]
+            if said := verdict(batch.plain, impressions, [*others, opening]):
+                found.append(said)
+        start, end = (np.array([said[edge] for said in found], dtype=np.int64) for edge in (0, 1))
+        names = [said.term for said in found]
+        return _Found(names, np.arange(len(names)), np.zeros(len(names), np.uint8), self._postings(start, end))
+
+
+def _counted(size: int, places: Offsets) -> NDArray[np.int32]:
+    """How many of the sorted places each code point has reached."""
+    return np.repeat(np.arange(len(places) + 1, dtype=np.int32), np.diff(places, prepend=0, append=size))
+
+
+def _clause_marks(batch: Batch) -> Offsets:
+    """Where one finding's side and region stop, as in "left spikes and right slowing"."""
+    points, (start, end, _) = batch.plain_points, batch.tokens
+    marks = [start[np.isin(points[start], _CLAUSE_MARKS)]]
+    for word in _CLAUSE_WORDS:
+        alike = start[(end - start == len(word)) & (points[start] == word[0])]
+        marks.append(alike[(points[alike[:, None] + np.arange(len(word))] == word).all(axis=1)])
+    return np.sort(np.concatenate(marks))
+
+
+def _tiers(mentions: _Spans) -> NDArray[np.uint8]:
+    (assertion, assertions), (cue, cues) = mentions.coded("assertion"), mentions.coded("cue")
+    table = np.array([tier_of(said, why) for said in assertions for why in cues], dtype=np.uint8)
+    return table[assertion * len(cues) + cue]
+
+
+def _fields(sections: _Spans) -> NDArray[np.uint8]:
+    """Whatever its header, a section with no field of its own that follows the impression comments on it."""
+    fields = sections.looked_up("label", _FIELD_OF)
+    follows = (fields[:-1] == IMPRESSION) & (sections.report[:-1] == sections.report[1:])
+    fields[1:][follows & (fields[1:] == OTHER)] = CORRELATION
+    return fields
+
+
+def _lengths(words: NDArray[np.void]) -> _Found:
+    """A posting for each field of each report, whose `start` is the number of its words."""
+    counts = np.bincount(words["report"].astype(np.int64) * len(FIELDS) + words["field"])
+    cells = np.flatnonzero(counts)
+    postings = np.zeros(len(cells), dtype=POSTING)
+    postings["start"] = counts[cells]
+    postings["report"], postings["field"] = np.divmod(cells, len(FIELDS))
+    return _Found([LENGTH], np.zeros_like(cells), np.zeros(len(cells), np.uint8), postings)
+
+
+def _found_in(reports: pa.RecordBatch) -> Iterator[_Found]:
+    sizes = np.array([len(text or "") for text in reports.column("text").to_pylist()])
+    cuts = np.flatnonzero(np.diff(np.cumsum(sizes) // _BATCH_CHARACTERS)) + 1
+    for first, end in pairwise([0, *cuts.tolist(), len(reports)]):
+        yield from _Reports(reports.slice(first, end - first), first).found()
+
+
+def block_count(reports: int, characters: int) -> int:
+    return 1 + max(reports // _BLOCK_REPORTS, characters // _BLOCK_CHARACTERS)
+
+
+def block_postings(block: int, reports: pa.RecordBatch) -> pa.RecordBatch:
+    """The rows of `search_postings` for a block's reports, which may come in any order."""
+    numbers: dict[str, int] = {}
+    keys, records = [], []
+    for found in _found_in(reports.sort_by("key")):
+        renumbered = np.array([numbers.setdefault(name, len(numbers)) for name in found.names], dtype=np.int64)
+        keys.append(renumbered[found.number] * len(ASSERTIONS) + found.tier)
+        records.append(found.postings.view(f"V{found.postings.itemsize}"))
+    # Sorting a key with its place beneath it is stable, and several times as fast as a stable argsort.
+    ordered = np.concatenate(keys) << 32
+    ordered = np.sort(ordered + np.arange(len(ordered)))
+    postings = np.concatenate(records)[ordered & 0xFFFFFFFF]
+    firsts = np.flatnonzero(np.diff(ordered >> 32, prepend=-1))
+    term, tier = np.divmod(ordered[firsts] >> 32, len(ASSERTIONS))
+    offsets = (np.append(firsts, len(postings)) * postings.itemsize).astype(np.int32)
+    buffers: list[Any] = [None, pa.py_buffer(offsets.tobytes()), pa.py_buffer(postings.tobytes())]
+    columns = [
+        pa.array(list(numbers), pa.string()).take(term),
+        pa.array(ASSERTIONS).take(tier),
+        pa.array(np.full(len(firsts), block, dtype=np.int32)),
+        pa.Array.from_buffers(pa.binary(), len(firsts), buffers),
+    ]
+    return pa.RecordBatch.from_arrays(columns, schema=SEARCH_POSTINGS.arrow)
