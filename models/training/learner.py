@@ -77,7 +77,7 @@ def shared(names: Iterable[Iterable[_Name]], patients: Iterable[Hashable]) -> di
 
 class Fitted(Protocol[_Read]):
     def predict(self, rows: Sequence[_Read]) -> dict[str, Prediction]:
-        """The model that scoring would use, then each variant or rule to compare. A name that a fold lacks is dropped."""
+        """The model that scoring would use, then what to compare it with. A name that any fold lacks is dropped."""
         ...
 
     def facts(self, row: _Read) -> Mapping[str, Any]:

@@ -1,0 +1,49 @@
+"""Named cells, from a row of a cases file or from a record's `labs`, as the results that a model reads."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from ...models.episode import EpisodeLab
+from ...udfs.labs.normalise import normalise_labs
+from ...udfs.labs.values import read_value
+from ...udfs.text.annotator import load_annotator
+from ...udfs.text.options import TextOptions
+from ...udfs.text.spans import Note
+from .episode import lab_of
+
+_CELLS = pa.schema([(name, pa.string()) for name in ("name", "loinc", "specimen", "value", "unit")])
+_UNREAD = ("text", "ambiguous", "implausible")
+
+
+def labs_of(records: Sequence[Sequence[Mapping[str, Any]]], options: TextOptions) -> list[list[EpisodeLab]]:
+    """Each record's cells as results, one for one and keyed by their place.
+
+    A cell has `name` and `value`, and may have `unit`, `specimen` and `loinc`. A value in words is de-identified.
+    """
+    cells = [{name: _text(cell.get(name)) for name in _CELLS.names} for record in records for cell in record]
+    results = normalise_labs(pa.RecordBatch.from_pylist(cells, _CELLS)).to_pylist()
+    pairs = list(zip(cells, results, strict=True))
+    unread = sorted({cell["value"] for cell, result in pairs if result["value_status"] in _UNREAD})
+    found = load_annotator(options).annotate([Note(value) for value in unread]) if unread else []
+    texts = {value: annotation.text for value, annotation in zip(unread, found, strict=True)}
+    rows = (result | _as_given(cell, result, texts) for cell, result in pairs)
+    return [[lab_of(next(rows) | {"key": str(place)}) for place in range(len(record))] for record in records]
+
+
+def _text(cell: Any) -> str:
+    """JSON's 1, 1.0 and true are what a table holds as 1."""
+    if isinstance(cell, bool) or (isinstance(cell, float) and cell.is_integer()):
+        return str(int(cell))
+    return "" if cell is None else str(cell).strip()
+
+
+def _as_given(cell: Mapping[str, str], result: Mapping[str, Any], texts: Mapping[str, str]) -> dict[str, Any]:
+    unconverted = result["unit"] is None and result["value"] is not None
+    return {
+        "at": None,
+        "source_name": cell["name"],
+        "source_unit": (cell["unit"] or read_value(cell["value"]).unit or None) if unconverted else None,
+        "text": texts[cell["value"]] if result["value_status"] in _UNREAD else None,
+    }

@@ -1,0 +1,13 @@
+"""Who is scored for fever of unknown origin, and on what."""
+
+from ..cohort import Cohort, Window
+
+FEVERS = ("fever", "high fever", "low-grade fever", "recurrent fever", "fever of unknown origin")
+NOTE_TYPES = ("admission", "emergency", "outpatient")
+
+# No code keeps an encounter out: a fever loses R50 once its cause is found.
+COHORT = Cohort(task="fuo", included=("R50",), excluded=(), rival=(), concepts=FEVERS, sections=("chief_complaint",))
+
+
+def window(hours: int) -> Window:
+    return Window(hours, note_types=NOTE_TYPES, analytes=None)

@@ -1,0 +1,59 @@
+"""Everything that the model takes from one episode. Nothing here is learned, so training and scoring share it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...udfs.text.spans import Mention
+from ..episode import Episode
+from ..task import Assessment
+from ..training.demographics import with_demographics
+from .criteria import assess_criteria
+from .labs import Results, first_results
+from .notes import Passage, allowed_notes, findings_of, passage_of, words_of
+
+# Raise it when a change here would give a trained model other features than it learned from.
+FEATURE_VERSION = 1
+
+
+@dataclass
+class Reading:
+    """Words and findings are read on first use, since a model of labs alone needs neither."""
+
+    episode: Episode
+    passages: Sequence[Passage]
+    results: Results
+    criteria: Assessment
+
+    @cached_property
+    def basics(self) -> dict[str, Any]:
+        return {"age": self.episode.age, "sex": self.episode.sex, **self.criteria.facts}
+
+    @cached_property
+    def words(self) -> set[str]:
+        return {word for passage in self.passages for word in words_of(passage)}
+
+    @cached_property
+    def findings(self) -> dict[str, tuple[Passage, Mention]]:
+        return findings_of(self.passages)
+
+    @property
+    def lacks_vectors(self) -> bool:
+        return any(note.vector is None for note in self.episode.notes)
+
+    @cached_property
+    def vector(self) -> NDArray[np.float32] | None:
+        """The mean of its notes' vectors."""
+        if self.lacks_vectors or not self.episode.notes:
+            return None
+        return np.array([note.vector for note in self.episode.notes], np.float32).mean(axis=0)
+
+
+def read(episode: Episode) -> Reading:
+    episode = with_demographics(episode._replace(notes=allowed_notes(episode)))
+    passages = list(map(passage_of, episode.notes))
+    return Reading(episode, passages, first_results(episode.labs), assess_criteria(episode, passages))
