@@ -131,6 +131,7 @@ def test_an_unknown_concept_has_nothing_above_it():
         ("<necrotizing>, <hemorrhagic>", "[necrotizing|None], [hemorrhagic|bleeding]"),
         ("<feeling cold>, a <cold>", "[feeling cold|None], a [cold|upper respiratory infection]"),
         ("<浮髌试验阴性>，<未分化>", "[浮髌试验|None]阴性，[未分化|None]"),
+        ("<seizure> precautions, <left eyelid>, <双下肢>", "seizure precautions, left eyelid, 双下肢"),
         ("<no blorping>, <of>, <->", "no [blorping|None], of, -"),
         ("<无明显隆起>，<眼睑无>，<闻>，<无汗>", "无明显[隆起|None]，眼睑无，闻，[无汗|None]"),
         (

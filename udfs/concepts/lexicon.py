@@ -12,7 +12,7 @@ from .entries import word_list, wordings
 from .hits import ORDINARY, value_of
 from .hpo import ontology
 from .matcher import Matcher, Wording
-from .tagged import is_problem, unmatched
+from .tagged import is_problem, says_nothing, unmatched
 
 _PLACE = itemgetter(0, 1)
 
@@ -49,26 +49,29 @@ class Lexicon:
 
     def _named(self, batch: Batch, spans: Sequence[Span]) -> Iterator[Term]:
         texts = [batch.folded[start:end] for start, end, _ in spans]
-        meanings = self._meanings(list(dict.fromkeys(texts)))
+        distinct = Batch(list(dict.fromkeys(texts)))
+        meanings = self._meanings(distinct, ambiguous=True)
+        # A plain term that `match` passed over lies in an ordinary phrase, such as "seizure precautions".
+        vetoed = self._meanings(distinct, ambiguous=False)
         for (start, end, label), text in zip(spans, texts, strict=True):
             concept = meanings.get(text)
+            if text in vetoed:
+                continue
             if concept and is_problem(concept.kind) == is_problem(label):
                 yield Term(start, end, *concept)
-            # One character that no vocabulary has is nearly always a piece of a word.
-            elif end - start > 1:
+            elif not says_nothing(text, label):
                 yield Term(start, end, label, None, {})
 
-    def _meanings(self, texts: Sequence[str]) -> dict[str, Concept]:
-        """The tagger vouches for these texts, so an ambiguous wording may give one its concept."""
-        batch = Batch(texts)
-        found = self._matcher.find(batch, ambiguous=True)
+    def _meanings(self, batch: Batch, ambiguous: bool) -> dict[str, Concept]:
+        """The concepts of those texts that are a term, or a modifier and a concept's own name."""
+        found = self._matcher.find(batch, ambiguous)
         meanings = {}
         for index, (start, end, number) in zip(batch.note_of([hit[0] for hit in found]).tolist(), found, strict=True):
             concept = self._catalog[number]
             # A modifier leaves "focal lesion" a lesion, but "feeling cold" is no common cold.
             whole = start == batch.starts[index] or batch.plain.startswith(concept.name, start)
             if whole and end == batch.ends[index]:
-                meanings[texts[index]] = concept
+                meanings[batch.texts[index]] = concept
         return meanings
 
     def broader(self, concept: str) -> tuple[str, ...]:

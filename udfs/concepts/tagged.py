@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ..text.batch import Batch
 from ..text.spans import Span, Term
+from .entries import word_list
 from .hits import coverage
 from .word_forms import CONJUNCTIONS, DETERMINERS, LINKS, ORDERED
 
@@ -15,10 +16,16 @@ _OPENING = re.compile(rf"(?:[\W_]|(?:{_SMALL_WORD})(?![\w-])|否认|不伴|没�
 _RESULTS = ("阴性", "阳性")
 _NORMAL = re.compile(f"(?:无|{_NOT_FOUND}|(?<!不)正常)$")
 _LONGEST_NORMAL = 3
+_NEUTRAL = re.compile(f"(?:(?:{'|'.join(sorted(word_list('neutral.txt'), key=len, reverse=True))}) *+)++")
 
 
 def is_problem(kind: str) -> bool:
     return kind not in ("treatment", "test")
+
+
+def says_nothing(text: str, label: str) -> bool:
+    """Whether a span with no concept is a piece of a word, or a problem that only names a part of the body."""
+    return len(text) == 1 or (is_problem(label) and _NEUTRAL.fullmatch(text.lower()) is not None)
 
 
 def _trimmed(text: str, spans: Sequence[Span]) -> Iterator[Span]:
