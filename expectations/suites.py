@@ -93,7 +93,7 @@ def input_suite(accounts: Mapping[str, Account], before: Mapping[str, int], gate
             cause = "Check that both tables spell the id alike: 007 is not 7."
             suite.at_most(name, f"rows name known {parent}", count, account.published, "max_unlinked_rate", cause)
     for name, rows in before.items():
-        lost = max(0, rows - accounts.get(name, Account()).published)
+        lost = max(0, rows - (account := accounts.get(name, Account())).published - account.erased)
         cause = "The source must be the whole warehouse, not one night's changes."
         suite.at_most(name, "volume has not collapsed", lost, rows, "max_volume_loss", cause)
     return suite

@@ -9,16 +9,20 @@ from ..expectations.gate import Gate
 from ..expectations.suites import input_suite
 from ..schemas.errors import InputError
 from ..schemas.ledger import Account
+from ..schemas.models import MODELS
 from ..schemas.settings import Settings
 from ..udfs.keys import Key
 from .intake import Records
 from .ledger import accounts, require_rows
-from .site import ich_rules, text_options
+from .site import eeg_weights, text_options
+from .tasks import load_task
 
 
 def check_source(spark: SparkSession, settings: Settings) -> dict[str, Account]:
     text_options(settings)
-    ich_rules(settings)
+    eeg_weights(settings)
+    for name in MODELS:
+        load_task(name, settings, synthetic=True)
     records = Records(spark, settings, Key(secrets.token_bytes(32)))
     try:
         return accounts({name: records.resolved(name) for name in records.warehouse.tables})

@@ -1,8 +1,10 @@
 """Failures in words that are safe to log. A library's own message may quote the cell or the note that it choked on."""
 
+import os
 import re
 import traceback
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -37,6 +39,8 @@ def explained(error: BaseException) -> NightroundsError:
     """The failure as one that names its cause and quotes no data."""
     if isinstance(error, NightroundsError):
         return error
+    if os.environ.get("NIGHTROUNDS_DEBUG"):
+        traceback.print_exception(error)
     try:
         text = str(error)
     except Exception:  # Py4J asks the JVM for the text, and the JVM may be what died.
@@ -49,6 +53,17 @@ def explained(error: BaseException) -> NightroundsError:
     if isinstance(error, OSError) and error.strerror:
         return NightroundsError(f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}.")
     named = dict.fromkeys([type(error).__name__, *re.findall(r"\b(?:[a-z]+\.)+([A-Z]\w*(?:Exception|Error))\b", text)])
-    frames = traceback.extract_tb(error.__traceback__)[-4:]
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".py")][-5:]
     places = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
-    return NightroundsError(f"{', '.join(named)} at {places}. Its message is withheld, as it may quote a record.")
+    return NightroundsError(
+        f"{', '.join(named)} at {places}. Its message may quote a record; NIGHTROUNDS_DEBUG=1 shows it."
+    )
+
+
+@contextmanager
+def safely() -> Iterator[None]:
+    """For the driver: whatever fails inside comes out as `explained` words it."""
+    try:
+        yield
+    except Exception as error:
+        raise explained(error) from None

@@ -52,3 +52,8 @@ def write_parquet(frame: DataFrame, schema: pa.Schema, path: str) -> None:
 
 def read_parquet(spark: SparkSession, schema: pa.Schema, path: str) -> DataFrame:
     return spark.read.schema(spark_schema(schema)).parquet(literal_path(path))
+
+
+def spread(frame: DataFrame) -> DataFrame:
+    """For rows that are small to Spark and costly to us, which it would otherwise gather into one task."""
+    return frame.repartition(4 * frame.sparkSession.sparkContext.defaultParallelism, "key")

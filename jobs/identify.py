@@ -11,7 +11,7 @@ from pyspark.sql import functions as F
 
 from ..schemas.errors import SettingsError
 from ..schemas.inputs import ID_KINDS, INPUTS
-from ..schemas.outputs import SCORES_ICH
+from ..schemas.outputs import OUTPUTS
 from ..schemas.settings import Settings
 from ..udfs.files.records import MALFORMED
 from ..udfs.intake.rows import key_column
@@ -22,7 +22,7 @@ from .intake import Records
 from .storage.output import Output
 from .storage.store import store_for
 
-_PLAN_ORDER = ("I", "undecidable", "IIA", "IIB")
+_PLAN_ORDER = ["I", "undecidable", "IIA", "IIB"]
 
 
 class Identifier:
@@ -40,7 +40,7 @@ class Identifier:
         found = self._crosswalk().where(F.col("key").isin(*(key.lower() for key in keys)))
         return [row.asDict() for row in found.select("key", "kind", "id").distinct().sort("key", "id").collect()]
 
-    def write_worklist(self, path: Path) -> int:
+    def write_worklist(self, path: Path, task: str) -> int:
         """The published scores as a CSV for a ward: open encounters first, then by urgency."""
         out = self._settings.location("out")
         if not self._manifest:
@@ -49,23 +49,26 @@ class Identifier:
             raise SettingsError("A worklist identifies patients, so it must be written outside the output folder.")
         if path.exists():
             raise SettingsError(f"{path} exists. Move it, or choose another name.")
-        place = f"{out}/{self._manifest['path']}/{self._manifest['tables'][SCORES_ICH.name]['path']}"
-        scores = self._with_ids(read_parquet(self._spark, SCORES_ICH.arrow, place), self._manifest["real_dates"])
-        rank = F.array_position(F.lit(list(_PLAN_ORDER)), F.col("plan"))
-        rows = scores.sort(F.col("is_open").eqNullSafe(False), rank, F.desc("urgency_score"), "patient_id").collect()
+        table = OUTPUTS[f"scores_{task}"]
+        place = f"{out}/{self._manifest['path']}/{self._manifest['tables'][table.name]['path']}"
+        scores = self._with_ids(read_parquet(self._spark, table.arrow, place), self._manifest["real_dates"])
+        urgency = (
+            [F.array_position(F.lit(_PLAN_ORDER), F.col("plan")), F.desc("urgency_score")] if task == "ich" else []
+        )
+        rows = scores.sort(F.col("is_open").eqNullSafe(False), *urgency, "patient_id").collect()
         with create_private(path, encoding="utf-8-sig") as file:
             csv.writer(file).writerows([scores.columns, *([_cell(value) for value in row] for row in rows)])
         return len(rows)
 
     def _with_ids(self, scores: DataFrame, real_dates: bool) -> DataFrame:
-        crosswalk = self._crosswalk()
+        crosswalk, plain = self._crosswalk(), [name for name in scores.columns if name != "evidence"]
         for kind in ("patient", "encounter"):
             ids = crosswalk.where(F.col("kind") == kind).groupBy(F.col("key").alias(f"{kind}_key"))
             ids = ids.agg(F.min("id").alias(f"{kind}_id"), F.min("shift_days").alias(f"{kind}_shift"))
             scores = scores.join(ids, f"{kind}_key", "left")
         if not real_dates:
             scores = scores.withColumn("as_of", F.col("as_of") - F.make_dt_interval("patient_shift"))
-        return scores.select("patient_id", "encounter_id", *(name for name in SCORES_ICH.names if name != "evidence"))
+        return scores.select("patient_id", "encounter_id", *plain)
 
     def _crosswalk(self) -> DataFrame:
         return union(map(self._pairs, self._records.warehouse.tables))
@@ -86,5 +89,7 @@ class Identifier:
 
 def _cell(value: Any) -> Any:
     """A spreadsheet would run a cell that starts like a formula."""
-    text = "; ".join(value) if isinstance(value, list) else value
+    text = value
+    if isinstance(value, list):
+        text = "; ".join(" ".join(map(str, item)) if isinstance(item, tuple) else item for item in value)
     return f"'{text}" if isinstance(text, str) and text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

@@ -1,5 +1,6 @@
 """From a source's rows to one standing version of each record, with what is known of its patient."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from pyspark.sql import Column, DataFrame, SparkSession, Window
@@ -7,13 +8,14 @@ from pyspark.sql import functions as F
 
 from ..schemas.inputs import INPUTS, InputTable
 from ..schemas.settings import Settings
-from ..schemas.staged import DELETED, PUBLISHED, REJECTED, SUPERSEDED
+from ..schemas.staged import DEFERRED, DELETED, PUBLISHED, REJECTED, SUPERSEDED
 from ..schemas.table import TIME
 from ..schemas.vocabulary import OLDEST_AGE
 from ..udfs.intake.known import IDENTIFIERS
 from ..udfs.intake.rows import Intake
 from ..udfs.intake.times import Clock
 from ..udfs.keys import Key
+from .erased import without_erased
 from .frames import map_batches
 from .sources.warehouse import Warehouse
 
@@ -23,22 +25,25 @@ _AGED_AT = {"notes": "written_at", "encounters": "admitted_at"}
 class Records:
     """Its frames hold source ids and known identifiers, so they are never written as they are."""
 
-    def __init__(self, spark: SparkSession, settings: Settings, key: Key) -> None:
+    def __init__(
+        self, spark: SparkSession, settings: Settings, key: Key, erased: Sequence[str] = (), windowed: bool = True
+    ) -> None:
         self.warehouse = Warehouse(spark, settings)
         self._settings = settings
         self._key = key
+        self._erased = erased
+        self._clock = Clock(settings.timezone, settings.date_order)
+        self._window = (settings.since, settings.until) if windowed else (None, None)
 
     def typed(self, name: str) -> DataFrame:
         """Every row of a table, typed and pseudonymised, with its fault if it has one."""
-        settings = self._settings
-        intake = Intake(
-            INPUTS[name], self._key, Clock(settings.timezone, settings.date_order), settings.keep_real_dates
-        )
+        intake = Intake(INPUTS[name], self._key, self._clock, self._settings.keep_real_dates)
         return map_batches(self.warehouse.tables[name], lambda batch: [intake(batch)], intake.schema)
 
     def resolved(self, name: str) -> DataFrame:
         """`typed`, with each row's status."""
-        return self._patients if name == "patients" else _with_status(self.typed(name), INPUTS[name])
+        rows = self._patients if name == "patients" else _with_status(self.typed(name), INPUTS[name])
+        return without_erased(self._deferring(rows) if name == "notes" else rows, self._erased)
 
     def shifted(self, name: str) -> DataFrame:
         """`resolved`, with the patient's known identifiers, age and sex, and with its dates moved."""
@@ -60,6 +65,15 @@ class Records:
     @cached_property
     def _patients(self) -> DataFrame:
         return _with_status(self.typed("patients"), INPUTS["patients"]).persist()
+
+    def _deferring(self, notes: DataFrame) -> DataFrame:
+        """A note with no time cannot be placed outside the window, and so is always read."""
+        since, until = (
+            F.lit(edge and self._clock.local(edge).isoformat()).cast("timestamp_ntz") for edge in self._window
+        )
+        saved = F.coalesce("updated_at", "written_at")
+        outside = (F.col("status") == PUBLISHED) & ((saved < since) | (saved >= until))
+        return notes.withColumn("status", F.when(outside, DEFERRED).otherwise(F.col("status")))
 
     def _with_patient(self, rows: DataFrame) -> DataFrame:
         if "patients" not in self.warehouse.tables:

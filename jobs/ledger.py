@@ -40,7 +40,7 @@ def accounts(tables: Mapping[str, DataFrame]) -> dict[str, Account]:
         account.rows += group["rows"]
         account.watched += group["watched"]
         setattr(account, status, getattr(account, status) + group["rows"])
-        filled[group["table"]] |= group["filled"]
+        filled[group["table"]] |= group["filled"] or 0
         if group["reason"]:
             account.reasons[group["reason"]] = group["rows"]
         if status == PUBLISHED:

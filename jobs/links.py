@@ -8,7 +8,7 @@ from .frames import union
 from .run import Run
 
 _PAIR = ["encounter_key", "patient_key"]
-_LINKED = ("notes", "labs")
+_LINKED = ("notes", "labs", "eeg")
 
 
 def _claims(run: Run) -> DataFrame:
@@ -16,7 +16,7 @@ def _claims(run: Run) -> DataFrame:
 
 
 def owners(run: Run) -> DataFrame:
-    """The source's encounters, and those that only notes or labs name, if they agree on the patient."""
+    """The source's encounters, and those that only other tables name, if they agree on the patient."""
     listed = run.standing("encounters").withColumn("encounter_key", F.col("key"))
     claimed = _claims(run).join(listed, "encounter_key", "left_anti").groupBy("encounter_key")
     agreed = claimed.agg(F.min("patient_key").alias("patient_key"), F.max("patient_key").alias("last"))

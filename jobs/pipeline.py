@@ -1,32 +1,26 @@
 """The main job: `run(spark, settings)`."""
 
-import hashlib
 import re
-import secrets
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from datetime import UTC, datetime
-from importlib.metadata import version
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
-from ..schemas.errors import NightroundsError, SettingsError
+from ..schemas.errors import SettingsError
+from ..schemas.inputs import MAIN_INPUTS
 from ..schemas.ledger import Summary
 from ..schemas.settings import Settings
-from ..udfs.keys import load_key
 from . import stages
-from .failures import explained
+from .failures import safely
+from .lifecycle import open_run, recorded
 from .run import Run
 from .session import configured
-from .storage.output import Output, OvertakenError
-from .storage.staging import Staging, sweep
-from .storage.store import store_for
 
-_READERS = {"notes": stages.notes, "labs": stages.labs, "score": stages.score}
+_READERS = {"notes": stages.notes, "labs": stages.labs, "eeg": stages.eeg, "score": stages.score}
 STAGES = (*_READERS, "publish")
-_NEEDS = {"score": ("notes", "labs"), "publish": ("notes", "labs", "score")}
+_NEEDS = {"score": MAIN_INPUTS, "publish": tuple(_READERS)}
 
 # Given a stage's name, gives a context that lasts as long as the stage.
 Progress = Callable[[str], AbstractContextManager[object]]
@@ -42,17 +36,19 @@ def run(
 ) -> Summary:
     """Runs every stage, or one stage of the run `run_id`. Raises NightroundsError, whose message is safe to log."""
     _check_request(stage, run_id)
-    now = datetime.now(UTC)
-    run_id = run_id or f"{now:%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}"
-    summary = Summary(run_id=run_id, release=version("nightrounds"), started_at=now.isoformat(timespec="seconds"))
-    out = settings.location("out")
-    try:
-        job = Run(spark, settings, load_key(settings.key_file), Staging(Output(store_for(spark, out), out), run_id))
-        with configured(spark):
-            return _run(job, summary, stage, progress)
-    except Exception as error:
-        failure = explained(error)
-    raise failure  # Out here, so that a traceback does not show the original beside it.
+    with safely(), configured(spark):
+        job, summary = open_run(spark, settings, run_id)
+        if done := _already_published(job, summary):
+            return done
+        shaping = settings.model_dump_json(exclude={"gates", "key_file", "out"})  # Gates may be loosened on the way.
+        base = job.staging.begin(job.signature(shaping, job.options))
+        with recorded(job, summary, base), nullcontext() if stage else job.staging.held():
+            if stage is None:
+                _ = job.tasks  # A model that cannot be used should stop the run now, and not after the notes.
+            for name in [stage] if stage else STAGES:
+                with progress(name):
+                    _run_stage(job, name, summary, base, alone=stage is not None)
+        return summary
 
 
 def _check_request(stage: str | None, run_id: str | None) -> None:
@@ -64,81 +60,60 @@ def _check_request(stage: str | None, run_id: str | None) -> None:
         raise SettingsError("--run-id takes up to 100 letters, digits, dots, hyphens and underscores.")
 
 
-def _run(job: Run, summary: Summary, stage: str | None, progress: Progress) -> Summary:
-    output, signature = job.staging.output, _signature(job)
-    output.refuse_foreign()
-    manifest = output.manifest(job.key) or {}
-    output.recover()
-    earlier = output.read("runs", f"{summary.run_id}.json") or {}
-    if stage and summary.run_id == manifest.get("run_id"):  # A retried task changes nothing.
-        return Summary.model_validate(summary.model_dump() | earlier | {"status": "published"})
-    if summary.run_id in (manifest.get("run_id"), manifest.get("previous")) or earlier.get("status") == "published":
+def _already_published(job: Run, summary: Summary) -> Summary | None:
+    """A retry of the run that is current changes nothing. An older run's id is refused."""
+    record = job.staging.output.read("runs", f"{summary.run_id}.json") or {}
+    if summary.run_id == job.manifest.get("run_id"):
+        done = Summary.model_validate(summary.model_dump() | record | {"status": "published"})
+        done.notices.append(f"Run {summary.run_id} was already published, so nothing was read or changed.")
+        return done
+    if summary.run_id == job.manifest.get("previous") or record.get("status") == "published":
         raise SettingsError(f"Run {summary.run_id} has been published. Use a new --run-id.")
-    sweep(output)
-    base = job.staging.begin(signature)
-    with _recorded(job, summary, base), nullcontext() if stage else job.staging.held():
-        for name in [stage] if stage else STAGES:
-            with progress(name):
-                _run_stage(job, name, summary, base, alone=stage is not None)
-    if summary.status == "published":
-        sweep(output)
-    return summary
-
-
-def _signature(job: Run) -> str:
-    """What the stages of one run must agree on. Gates may be loosened between them."""
-    shaping = job.settings.model_dump_json(exclude={"gates", "key_file", "out"})
-    parts = (shaping, version("nightrounds"), job.options, job.rules.version)
-    return job.key.pseudonym("run", hashlib.sha256(repr(parts).encode()).hexdigest())
-
-
-@contextmanager
-def _recorded(job: Run, summary: Summary, base: str | None) -> Iterator[None]:
-    """Writes the run's record, whether it succeeds or fails."""
-    output = job.staging.output
-    try:
-        yield
-    except Exception as error:
-        # The run that overtook this one may have swept its files away, which would be a puzzling way to hear of it.
-        overtaken = output.current_run() not in (base, summary.run_id)
-        failure: NightroundsError = OvertakenError() if overtaken else explained(error)
-        summary.status, summary.error = "failed", str(failure)
-        with suppress(Exception):  # On a full disk, the first error is the one to report.
-            output.write(summary.model_dump(), "runs", f"{summary.run_id}.json")
-        raise failure from None
-    finally:
-        job.release()
-    output.write(summary.model_dump(), "runs", f"{summary.run_id}.json")
+    return None
 
 
 def _run_stage(job: Run, name: str, summary: Summary, base: str | None, alone: bool) -> None:
-    staging, started = job.staging, time.monotonic()
-    read = _finished_before(staging, name, summary)
+    started = time.monotonic()
+    read = _finished_before(job, name, summary)
     if name == "publish":
-        from .publish import publish  # Great Expectations takes seconds to import, and only this stage needs it.
-
-        publish(job, summary, base)
-        summary.status = "published"
+        _publish(job, summary, base)
     else:
-        staging.start_stage(name)
-        _READERS[name](job)
-        digest = _digest(job, name) if alone and name != "score" else None
-        staging.finish_stage(name, {"seconds": round(time.monotonic() - started, 1), "digest": digest, "read": read})
+        job.staging.start_stage(name)
+        counts = _READERS[name](job)
+        digest = _digest(job, name) if alone and name in MAIN_INPUTS else None
+        seconds = round(time.monotonic() - started, 1)
+        job.staging.finish_stage(name, {"seconds": seconds, "counts": counts, "digest": digest, "read": read})
         summary.status = "staged"
     summary.seconds[name] = round(time.monotonic() - started, 1)
 
 
-def _finished_before(staging: Staging, name: str, summary: Summary) -> list[int | None]:
-    """Checks that the stages before this one have run, in order, and returns the digests of notes and labs."""
-    records = {}
-    for need in _NEEDS.get(name, ()):
-        if (record := staging.finished(need)) is None:
-            raise SettingsError(f"Run the stage {need} of run {staging.run_id} before {name}.")
-        records[need] = record
-        summary.seconds[need] = record["seconds"]
-    digests = [record["digest"] for need, record in records.items() if need != "score"]
-    if "score" in records and records["score"]["read"] != digests:
-        raise SettingsError(f"The notes or labs of run {staging.run_id} have changed. Run the stage score again.")
+def _publish(job: Run, summary: Summary, base: str | None) -> None:
+    from .publish import publish  # Great Expectations takes seconds to import, and only this stage needs it.
+
+    settings = job.settings
+    if (settings.since or settings.until) and not job.windowed:
+        summary.notices.append("The release or the text settings have changed, so every note was read again.")
+    about = {
+        "synthetic": job.synthetic,
+        "real_dates": settings.keep_real_dates,
+        "reading": job.reading,
+        "indexed_types": settings.search.note_types,
+    }
+    publish(job, summary, base, about)
+
+
+def _finished_before(job: Run, name: str, summary: Summary) -> dict[str, int]:
+    """Checks that the stages before this one have run, in order, and returns the digests of what they staged."""
+    records = {need: job.staging.finished(need) for need in _NEEDS.get(name, ())}
+    for need, record in records.items():
+        if record:
+            summary.seconds[need] = record["seconds"]
+            summary.counts |= record["counts"]
+        elif need == "score" or need in job.records.warehouse.tables:
+            raise SettingsError(f"Run the stage {need} of run {summary.run_id} before {name}.")
+    digests = {need: record["digest"] for need, record in records.items() if record and record["digest"] is not None}
+    if (scored := records.get("score")) and scored["read"] != digests:
+        raise SettingsError(f"What run {summary.run_id} staged has changed since it was scored. Run `score` again.")
     return digests
 
 

@@ -1,40 +1,69 @@
 """One run: its settings, its key, and the staged tables through which its stages speak to each other."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from ..models.ich.rules import RuleTable
+from ..schemas.models import MODELS
 from ..schemas.settings import Settings
-from ..schemas.staged import PUBLISHED, STAGED
+from ..schemas.staged import PUBLISHED, STAGED, staged_place
 from ..udfs.keys import Key
 from ..udfs.text.options import TextOptions
 from .frames import empty, read_parquet, write_parquet
 from .intake import Records
-from .site import ich_rules, text_options
+from .release import code_digest
+from .site import text_options
+from .storage.output import Document
 from .storage.staging import Staging
+from .storage.store import literal_path, spark_path, store_for
+from .tasks import SYNTHETIC_MARK, Task, load_task
 
 
 @dataclass(frozen=True)
 class Run:
+    """`manifest` is that of the version that was current when this process started."""
+
     spark: SparkSession
     settings: Settings
     key: Key
     staging: Staging
+    manifest: Document
 
     @cached_property
     def records(self) -> Records:
-        return Records(self.spark, self.settings, self.key)
+        return Records(self.spark, self.settings, self.key, self.staging.output.erased(), self.windowed)
 
     @cached_property
     def options(self) -> TextOptions:
         return text_options(self.settings)
 
     @cached_property
-    def rules(self) -> RuleTable:
-        return ich_rules(self.settings)
+    def tasks(self) -> dict[str, Task]:
+        return {name: load_task(name, self.settings, self.synthetic) for name in MODELS}
+
+    @cached_property
+    def synthetic(self) -> bool:
+        source = self.settings.source
+        if source is None or source.startswith("jdbc:"):
+            return False
+        return store_for(self.spark, source).exists(f"{source}/{SYNTHETIC_MARK}")
+
+    @cached_property
+    def reading(self) -> str:
+        """Changes with anything, other than a note and its patient, that would change how the note is read."""
+        shaping = self.settings.model_dump_json(include={"note_types", "keep_real_dates", "timezone", "date_order"})
+        return self.signature(shaping, self.options)
+
+    @property
+    def windowed(self) -> bool:
+        """Notes that were read in another way cannot stay as they are, so then `since` and `until` do not hold."""
+        return self.manifest.get("reading", self.reading) == self.reading
+
+    def signature(self, *parts: object) -> str:
+        return self.key.pseudonym("settings", hashlib.sha256(repr((code_digest(), parts)).encode()).hexdigest())
 
     def stage(self, name: str, frame: DataFrame | None) -> None:
         """Writes a staged table. None stands for a table that the source does not have."""
@@ -43,21 +72,38 @@ class Run:
         else:
             write_parquet(frame, STAGED[name], self._path(name))
 
+    def kept(self, name: str, frame: DataFrame) -> DataFrame:
+        """A de-identified frame that is used more than once, computed once. Unlike a cache, it outlives executors."""
+        path = self.staging.path("scratch", name)
+        frame.write.mode("overwrite").parquet(spark_path(path))
+        return self.spark.read.schema(frame.schema).parquet(literal_path(path))
+
     def has(self, name: str) -> bool:
         return self.staging.output.store.exists(self._path(name))
 
     def staged(self, name: str) -> DataFrame:
-        if self.has(name):
-            return read_parquet(self.spark, STAGED[name], self._path(name))
-        return empty(self.spark, STAGED[name])
+        return self._read(name, self._path(name) if self.has(name) else None)
 
     def standing(self, name: str) -> DataFrame:
         """The staged rows of an input table that intake and its step let through."""
         return self.staged(name).where(F.col("status") == PUBLISHED)
 
+    def had(self, name: str) -> bool:
+        return bool(self.manifest) and self.staging.output.store.exists(self._earlier_path(name))
+
+    def earlier(self, name: str) -> DataFrame:
+        """A staged table of the current version."""
+        return self._read(name, self._earlier_path(name) if self.had(name) else None)
+
     def release(self) -> None:
         if "records" in vars(self):
             self.records.release()
 
+    def _read(self, name: str, path: str | None) -> DataFrame:
+        return read_parquet(self.spark, STAGED[name], path) if path else empty(self.spark, STAGED[name])
+
     def _path(self, name: str) -> str:
-        return self.staging.path("work", name)
+        return self.staging.path("version", staged_place(name))
+
+    def _earlier_path(self, name: str) -> str:
+        return self.staging.output.path(self.manifest["path"], staged_place(name))

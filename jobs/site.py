@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..models.ich.rules import RuleTable, load_rules
 from ..schemas.errors import InputError, SettingsError
 from ..schemas.settings import Settings
 from ..schemas.vocabulary import MENTION_KINDS
@@ -22,16 +21,21 @@ def text_options(settings: Settings) -> TextOptions:
             deny=(*text.deny, *_lines(text.deny_file, encoding)),
             strip_age_sex=text.strip_age_sex,
             terms=tuple(term for path in text.vocabularies for term in _terms(File(path, encoding))),
-            tagger=Path(text.tagger).read_bytes() if text.tagger else None,
+            tagger=_content(text.tagger, "text.tagger"),
         )
     except InputError as error:
         raise SettingsError(f"In `text`: {error}") from None
+
+
+def eeg_weights(settings: Settings) -> bytes | None:
+    return _content(settings.eeg.model, "eeg.model")
+
+
+def _content(path: str | None, setting: str) -> bytes | None:
+    try:
+        return Path(path).read_bytes() if path else None
     except OSError as error:
-        raise SettingsError(f"Cannot read `text.tagger` {text.tagger}: {error.strerror}.") from None
-
-
-def ich_rules(settings: Settings) -> RuleTable:
-    return load_rules(Path(settings.ich.rules) if settings.ich.rules else None)
+        raise SettingsError(f"Cannot read `{setting}` {path}: {error.strerror}.") from None
 
 
 def _lines(path: str | None, encoding: str) -> list[str]:

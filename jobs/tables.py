@@ -1,12 +1,15 @@
 """The published tables, as views of the staged ones."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from ..schemas.models import MODELS
+from ..schemas.outputs import SCORED
 from ..schemas.staged import PUBLISHED, REJECTED
 from .frames import union
+from .index import index_frames
 from .ledger import every_row
 from .links import published
 from .run import Run
@@ -14,11 +17,11 @@ from .run import Run
 UNMAPPED_TERMS = 1000
 
 
-def output_frames(run: Run, inputs: Mapping[str, DataFrame]) -> dict[str, DataFrame]:
+def output_frames(run: Run, inputs: Mapping[str, DataFrame], indexed_types: Sequence[str]) -> dict[str, DataFrame]:
     """`inputs` holds every row of each input table, with its final status."""
     notes = published(run, "notes").withColumnRenamed("key", "note_key")
     labs = published(run, "labs").withColumnRenamed("key", "lab_key")
-    rows = every_row(inputs)
+    rows, recordings = every_row(inputs), _recordings(run, notes)
 
     def nested(column: str) -> DataFrame:
         return notes.select("note_key", "patient_key", "encounter_key", F.inline(column))
@@ -32,13 +35,42 @@ def output_frames(run: Run, inputs: Mapping[str, DataFrame]) -> dict[str, DataFr
         "sentences": nested("sentences"),
         "mentions": nested("mentions"),
         "labs": labs,
-        "features_ich": run.staged("ich"),
-        "scores_ich": run.staged("ich"),
+        **{f"{part}_{task}": scores_of(run, task) for task in MODELS for part in ("features", "scores")},
         "rejects": rows.where(F.col("status") == REJECTED),
         "notes": notes,
         "lab_texts": labs.where(F.col("text").isNotNull()),
         "unmapped_terms": unmapped.orderBy(F.desc("patients"), "term", "kind").limit(UNMAPPED_TERMS),
+        "eeg_fingerprints": recordings,
+        **index_frames(_reports(run, recordings, indexed_types)),
     }
+
+
+def scores_of(run: Run, task: str) -> DataFrame:
+    return run.staged("scores").where(F.col("task") == task).select(*(column.name for column in SCORED), f"{task}.*")
+
+
+def _recordings(run: Run, notes: DataFrame) -> DataFrame:
+    """A recording's report is the note that it names, or else the only EEG report of its encounter.
+
+    An untyped note counts as one where the encounter has no note typed as an EEG report.
+    """
+    named = notes.select("note_key", "patient_key", F.col("note_key").alias("named"))
+    typed = F.col("note_type").eqNullSafe("eeg")
+    candidates = notes.where(typed | F.col("note_type").isNull()).groupBy("encounter_key")
+    only_typed = F.when(F.count_if(typed) == 1, F.max(F.when(typed, F.col("note_key"))))
+    only = candidates.agg(F.coalesce(only_typed, F.when(F.count("*") == 1, F.max("note_key"))).alias("only"))
+    found = published(run, "eeg").join(named, ["note_key", "patient_key"], "left").join(only, "encounter_key", "left")
+    return found.withColumn("note_key", F.coalesce("named", "only")).withColumnRenamed("key", "eeg_key")
+
+
+def _reports(run: Run, recordings: DataFrame, types: Sequence[str]) -> DataFrame:
+    """The notes to index: those of the given types, those with none, and those that a recording names."""
+    links = recordings.groupBy(F.col("note_key").alias("key")).agg(
+        F.sort_array(F.collect_list("eeg_key")).alias("eeg_keys")
+    )
+    notes = published(run, "notes").join(links, "key", "left")
+    wanted = F.col("note_type").isNull() | F.col("note_type").isin(*types) | F.col("eeg_keys").isNotNull()
+    return notes.where(wanted).withColumn("eeg_keys", F.coalesce("eeg_keys", F.array().cast("array<string>")))
 
 
 def _patients(run: Run, rows: DataFrame) -> DataFrame:

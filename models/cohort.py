@@ -4,6 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from ..schemas.vocabulary import NOTE_TYPES
+
 _ICD10 = re.compile(r"(?<![A-Z0-9])[A-Z]\d\d\d{0,2}")
 
 
@@ -18,7 +20,8 @@ class Cohort:
 
     Codes usually arrive at discharge, so an affirmed or suspected mention of one of `concepts` also admits an
     encounter, as does a label. `excluded` codes keep out all but labelled encounters. `rival` codes say that a closed
-    encounter with no `included` code was for something else, whatever its notes suspected.
+    encounter with no `included` code was for something else, whatever its notes suspected. With `sections`,
+    only a mention in one of them admits.
     """
 
     task: str
@@ -26,15 +29,19 @@ class Cohort:
     excluded: tuple[str, ...]
     rival: tuple[str, ...]
     concepts: tuple[str, ...]
+    sections: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Window:
-    """A closed encounter is read up to `hours` after admission, and an open one up to now.
+    """An encounter is read up to `hours` after admission or, if it is open and `follows_open`, up to now.
 
-    A discharge summary is never read. In a closed encounter, neither is an undated note of a `late_types` type.
+    Untyped notes and those of `note_types` are read, but never a discharge summary. Where the window has an end, an
+    undated note of `late_types` is taken to be past it. `analytes` None reads every result, recognised or not.
     """
 
     hours: int
-    late_types: tuple[str, ...]
-    analytes: tuple[str, ...]
+    late_types: tuple[str, ...] = ()
+    analytes: tuple[str, ...] | None = None
+    note_types: tuple[str, ...] = NOTE_TYPES
+    follows_open: bool = False

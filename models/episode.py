@@ -8,7 +8,7 @@ from ..udfs.text.spans import Mention, Span
 
 
 class EpisodeNote(NamedTuple):
-    """A de-identified note. Its sections and mentions index `text`. `vector` is its BERT vector, where one is wanted."""
+    """A de-identified note. Its sections and mentions index `text`. `vector` is from BERT, where wanted."""
 
     key: str
     text: str

@@ -18,6 +18,7 @@ REASONS = {
     "discharged_before_admitted": "the encounter ends before it starts",
     "encounter_of_another_patient": "the encounter id is also another patient's; ids must be unique in the warehouse",
     "identifier_leak": "the patient's own name or identifier was still there after de-identification",
+    "unreadable_file": "the recording's file could not be opened",
     "failed_": "the row made the program raise; please report it",
 }
 _WITHOUT = {
@@ -54,6 +55,8 @@ def notices(accounts: Mapping[str, Account]) -> Iterator[str]:
             yield f"No {what}: {effect}."
     for name, account in accounts.items():
         yield from (f"Rejected from {name}: {line}." for line in rejections(account))
+        if account.deferred:
+            yield f"{account.deferred:,} notes outside --since and --until are still unread."
         for parent, count in account.unlinked.items():
             if count:
                 yield f"{count:,} rows of {name} name {parent} that the {parent} table does not have."

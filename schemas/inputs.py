@@ -7,7 +7,7 @@ from .table import FLAG, INTEGER, TEXT, TIME, Column, Table
 from .vocabulary import OLDEST_AGE, SEXES
 
 # The id columns, and the kind under which each is pseudonymised.
-ID_KINDS = {"patient_id": "patient", "encounter_id": "encounter", "note_id": "note", "lab_id": "lab"}
+ID_KINDS = {f"{kind}_id": kind for kind in ("patient", "encounter", "note", "lab", "eeg")}
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,21 @@ LABS = InputTable(
     likeness=["patient_id", "encounter_id", "name", "loinc", "specimen", "collected_at", "value", "unit"],
     dated_by="resulted_at",
 )
+EEG = InputTable(
+    "eeg",
+    "One row a recording.",
+    [
+        Column("eeg_id", TEXT, "The recording.", required=True),
+        _PATIENT,
+        Column("path", TEXT, "Its EDF, EDF+ or BDF file, relative to the source. Never published.", required=True),
+        Column("note_id", TEXT, "Its report."),
+        _ENCOUNTER,
+        _UPDATED,
+        _DELETED,
+    ],
+    key=["eeg_id"],
+    kind="eeg",
+)
 DIAGNOSES = InputTable(
     "diagnoses",
     "One row a coded diagnosis. Codes select cohorts and are not published.",
@@ -130,7 +145,7 @@ LABELS = InputTable(
     "One row a site's own answer for an encounter. A labelled encounter enters that task's cohort.",
     [
         _OWN_ENCOUNTER,
-        Column("task", TEXT, "The model that it is for, such as `ich`.", required=True),
+        Column("task", TEXT, "The model that it is for: `ich`, `ae` or `fuo`.", required=True),
         Column("label", TEXT, "The answer.", required=True),
         _UPDATED,
         _DELETED,
@@ -139,6 +154,6 @@ LABELS = InputTable(
     likeness=["encounter_id", "task"],
 )
 
-INPUTS = {table.name: table for table in (NOTES, LABS, PATIENTS, ENCOUNTERS, DIAGNOSES, MEDICATIONS, LABELS)}
+INPUTS = {table.name: table for table in (NOTES, LABS, EEG, PATIENTS, ENCOUNTERS, DIAGNOSES, MEDICATIONS, LABELS)}
 # A source must have one of these.
-MAIN_INPUTS = ("notes", "labs")
+MAIN_INPUTS = ("notes", "labs", "eeg")

@@ -1,18 +1,22 @@
 """What became of each input table's rows, and what a run reports of itself."""
 
+from typing import Any
+
 from pydantic import BaseModel
 
 from .staged import LEAK
 
 
 class Account(BaseModel):
-    """One input table. `rows` is the sum of the four fates that follow it."""
+    """One input table. `rows` is the sum of the fates that follow it."""
 
     rows: int = 0
     published: int = 0
     superseded: int = 0
     deleted: int = 0
     rejected: int = 0
+    deferred: int = 0
+    erased: int = 0
     reasons: dict[str, int] = {}
     watched: int = 0
     unlinked: dict[str, int] = {}
@@ -43,7 +47,9 @@ class Summary(BaseModel):
     inputs: dict[str, Account] = {}
     tables: dict[str, int] = {}
     identifiers_removed: dict[str, int] = {}
-    plans: dict[str, int] = {}
+    decisions: dict[str, dict[str, int]] = {}
+    drift: dict[str, list[dict[str, Any]]] = {}
+    counts: dict[str, int] = {}
     leak_check: str | None = None
     notices: list[str] = []
     error: str | None = None

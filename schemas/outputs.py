@@ -2,10 +2,11 @@
 
 import pyarrow as pa
 
-from . import ich
 from .inputs import INPUTS
 from .labs import RESULT
-from .table import FLAG, INTEGER, TEXT, TIME, Column, Table
+from .models import MODELS
+from .search import INDEX
+from .table import FLAG, INTEGER, NUMBER, TEXT, TIME, Column, Table
 from .vocabulary import ASSERTIONS, CODE_SYSTEMS, LANGUAGES, MENTION_KINDS, NOTE_TYPES, OLDEST_AGE, SEXES
 
 SCORE_STATUSES = ("scored", "no_notes", "failed")
@@ -93,10 +94,11 @@ _EPISODE = (
         "encounter_key", TEXT, "The encounter. Null for a patient's notes that belong to none.", references="encounters"
     ),
     Column("as_of", TIME, "The time of the latest evidence that was read, shifted."),
-    Column("model_version", TEXT, "The model and its rule table.", required=True),
+    Column("model_version", TEXT, "The rules and the trained model that gave it.", required=True),
 )
 _EVIDENCE = pa.struct([("fact", TEXT), ("note_key", TEXT), ("lab_key", TEXT), ("start", INTEGER), ("end", INTEGER)])
-_SCORE = (
+SCORED = (
+    *_EPISODE,
     Column("status", TEXT, "`no_notes`: none lies in the window. `failed`: the model raised.", True, SCORE_STATUSES),
     Column("cohort_basis", TEXT, "The first of these that put it in the cohort.", required=True, values=COHORT_BASES),
     _DEPARTMENT,
@@ -104,18 +106,18 @@ _SCORE = (
     Column("notes_rejected", INTEGER, "Its notes in `rejects`, which the score could not use.", required=True, low=0),
     Column("evidence", pa.list_(_EVIDENCE), "Each fact's source: offsets into a note's published text, or a result."),
 )
-FEATURES_ICH = Table(
-    "features_ich",
-    "One row an encounter in the intracerebral haemorrhage cohort: the facts that the rules read.",
-    [*_EPISODE, *ich.FACTS],
-    key=_EPISODE_KEY,
-)
-SCORES_ICH = Table(
-    "scores_ich",
-    "One row an encounter in the intracerebral haemorrhage cohort: its treatment plan and the reasons.",
-    [*_EPISODE, *_SCORE, *ich.DECISION],
-    key=_EPISODE_KEY,
-)
+
+
+def _features(task: str) -> Table:
+    meaning = f"One row an encounter in the {MODELS[task].cohort} cohort: the facts that the model reads."
+    return Table(f"features_{task}", meaning, [*_EPISODE, *MODELS[task].facts], key=_EPISODE_KEY)
+
+
+def _scores(task: str) -> Table:
+    meaning = f"One row an encounter in the {MODELS[task].cohort} cohort: the decision and its reasons."
+    return Table(f"scores_{task}", meaning, [*SCORED, *MODELS[task].decision], key=_EPISODE_KEY)
+
+
 REJECTS = Table(
     "rejects",
     "One row an input row that was not used. It holds none of the row's content.",
@@ -146,10 +148,28 @@ UNMAPPED_TERMS = Table(
     folder="restricted",
 )
 
+EEG_FINGERPRINTS = Table(
+    "eeg_fingerprints",
+    "One row a recording.",
+    [
+        Column("eeg_key", TEXT, "The recording's pseudonym.", required=True),
+        PATIENT,
+        ENCOUNTER,
+        Column("note_key", TEXT, "Its report, by `note_id` or else by encounter. Null if it has none."),
+        Column("fingerprint", pa.list_(pa.float32()), "Not standardised.", required=True),
+        Column("version", TEXT, "The method that made it. Never compare fingerprints of two versions.", required=True),
+        Column("channels", INTEGER, "How many EEG channels were read."),
+        Column("seconds", NUMBER, "How much signal was read."),
+    ],
+    key=["eeg_key"],
+    folder="restricted",
+)
+
 OUTPUTS = {
     table.name: table
     for table in (
-        *(PATIENTS, ENCOUNTERS, DOCUMENTS, SECTIONS, SENTENCES, MENTIONS, LABS, FEATURES_ICH, SCORES_ICH, REJECTS),
-        *(NOTES, LAB_TEXTS, UNMAPPED_TERMS),
+        *(PATIENTS, ENCOUNTERS, DOCUMENTS, SECTIONS, SENTENCES, MENTIONS, LABS),
+        *(declare(task) for task in MODELS for declare in (_features, _scores)),
+        *(REJECTS, NOTES, LAB_TEXTS, UNMAPPED_TERMS, EEG_FINGERPRINTS, *INDEX),
     )
 }

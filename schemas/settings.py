@@ -2,6 +2,7 @@
 
 import codecs
 import tomllib
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
@@ -13,7 +14,6 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
-    field_validator,
     model_validator,
 )
 from pydantic import ValidationInfo as Info
@@ -50,9 +50,17 @@ def _time_zone(name: str) -> str:
         raise ValueError(f"there is no time zone {name!r}; write one such as Asia/Shanghai") from None
 
 
+def _note_type(name: str) -> str:
+    if name not in NOTE_TYPES:
+        raise ValueError(f"{name} is not one of {', '.join(NOTE_TYPES)}")
+    return name
+
+
 Location = Annotated[str, BeforeValidator(_located)]
 Encoding = Annotated[str, AfterValidator(_encoding)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Hours = Annotated[int, Field(ge=1, le=720)]
+NoteType = Annotated[str, AfterValidator(_note_type)]
 
 
 class _Model(BaseModel):
@@ -100,7 +108,26 @@ class TextSettings(_Model):
 
 class IchSettings(_Model):
     rules: Location | None = None
-    window_hours: Annotated[int, Field(ge=1, le=720)] = 24
+    window_hours: Hours = 24
+
+
+class AeSettings(_Model):
+    model: Location | None = None
+    window_hours: Hours = 72
+
+
+class FuoSettings(_Model):
+    model: Location | None = None
+    window_hours: Hours = 72
+    bert: str | None = None
+
+
+class EegSettings(_Model):
+    model: Location | None = None
+
+
+class SearchSettings(_Model):
+    note_types: list[NoteType] = ["eeg"]
 
 
 class GateSettings(_Model):
@@ -123,19 +150,24 @@ class Settings(_Model):
     timezone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
     date_order: Literal["day_first", "month_first"] | None = None
     keep_real_dates: bool = False
+    since: datetime | None = None
+    until: datetime | None = None
     inputs: dict[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")], Files] = {}
     tables: dict[str, Annotated[list[TableSource], BeforeValidator(_listed)]] = {}
-    note_types: dict[str, str] = {}
+    note_types: dict[str, NoteType] = {}
     text: TextSettings = TextSettings()
     ich: IchSettings = IchSettings()
+    ae: AeSettings = AeSettings()
+    fuo: FuoSettings = FuoSettings()
+    eeg: EegSettings = EegSettings()
+    search: SearchSettings = SearchSettings()
     gates: GateSettings = GateSettings()
 
-    @field_validator("note_types")
-    @classmethod
-    def _known_note_types(cls, mapping: dict[str, str]) -> dict[str, str]:
-        if unknown := set(mapping.values()) - set(NOTE_TYPES):
-            raise ValueError(f"{', '.join(sorted(unknown))} is not one of {', '.join(NOTE_TYPES)}")
-        return mapping
+    @model_validator(mode="after")
+    def _window_is_not_empty(self) -> Self:
+        if self.since and self.until and self.since.timestamp() >= self.until.timestamp():
+            raise ValueError("`since` must be before `until`")
+        return self
 
     def location(self, name: Literal["source", "out"]) -> str:
         """`source` or `out`, for a command that needs it."""
@@ -150,17 +182,21 @@ def load_settings(path: Path | None = None, **flags: Any) -> Settings:
     try:
         if path:
             values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        from_file = Settings.model_validate(values, context={"folder": path.parent if path else ""})
-        given = Settings.model_validate({name: value for name, value in flags.items() if value is not None})
+        located = Settings.model_validate(values, context={"folder": path.parent if path else ""})
+        values = located.model_dump(exclude_unset=True)
+        for name, value in flags.items():
+            if value is not None:
+                values[name] = values.get(name, {}) | value if isinstance(value, dict) else value
+        return Settings.model_validate(values)
     except OSError as error:
         raise SettingsError(f"Cannot read {path}: {error.strerror}.") from None
     except (tomllib.TOMLDecodeError, UnicodeError) as error:
         raise SettingsError(f"{path} is not TOML in UTF-8: {error}.") from None
     except ValidationError as error:
-        faults = (f"`{'.'.join(map(str, fault['loc']))}`: {_worded(fault['msg'])}" for fault in error.errors())
+        faults = (_worded(fault["loc"], fault["msg"]) for fault in error.errors())
         raise SettingsError(f"Bad settings. {'; '.join(faults)}.") from None
-    return from_file.model_copy(update={name: getattr(given, name) for name in given.model_fields_set})
 
 
-def _worded(message: str) -> str:
-    return message.removeprefix("Value error, ").replace("Extra inputs are not permitted", "there is no such setting")
+def _worded(place: tuple[int | str, ...], message: str) -> str:
+    text = message.removeprefix("Value error, ").replace("Extra inputs are not permitted", "there is no such setting")
+    return f"`{'.'.join(map(str, place))}`: {text}" if place else text

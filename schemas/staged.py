@@ -1,13 +1,19 @@
-"""What stages hand to each other: one de-identified row for every input row, whatever became of it."""
+"""What stages hand to each other: one de-identified row for every input row, whatever became of it.
+
+A version keeps these tables in `restricted/_state/`, for the next run to reuse and for `erase` to rebuild from.
+"""
 
 from collections.abc import Iterable
 
 import pyarrow as pa
 
 from . import outputs
+from .labs import RESULT
+from .models import MODELS
 from .table import FLAG, INTEGER, TEXT, TEXTS, TIME, Column
 
-PUBLISHED, SUPERSEDED, DELETED, REJECTED = STATUSES = ("published", "superseded", "deleted", "rejected")
+STATUSES = ("published", "superseded", "deleted", "rejected", "deferred", "erased")
+PUBLISHED, SUPERSEDED, DELETED, REJECTED, DEFERRED, ERASED = STATUSES
 LEAK = "identifier_leak"
 
 # Every row has these. A row that is not published has nothing else.
@@ -20,40 +26,74 @@ ACCOUNT = pa.schema(
         ("encounter_key", TEXT),
         ("filled", INTEGER),  # One bit for each declared column that the row has a value in.
         ("watched", FLAG),  # Whether the leak check knew an identifier of the row's patient.
+        ("digest", TEXT),  # A keyed hash of all that a costly result depends on.
     ]
 )
 
-
-def _fields(columns: Iterable[Column]) -> list[tuple[str, pa.DataType]]:
-    return [(column.name, column.type) for column in columns if not column.name.endswith("_key")]
+Fields = list[tuple[str, pa.DataType]]
 
 
-def _list_of(columns: Iterable[Column]) -> pa.DataType:
-    return pa.list_(pa.struct(_fields(columns)))
+def _fields(columns: Iterable[Column]) -> Fields:
+    return [(column.name, column.type) for column in columns]
 
 
-_CONTENT = {
+def _own(columns: Iterable[Column]) -> Fields:
+    return [field for field in _fields(columns) if not field[0].endswith("_key")]
+
+
+def _rows(fields: Fields) -> pa.DataType:
+    return pa.list_(pa.struct(fields))
+
+
+_VECTOR = ("vector", pa.list_(pa.float32()))
+_READ = [("text", TEXT), ("sections", _rows(_own(outputs.SECTION))), ("mentions", _rows(_own(outputs.MENTION)))]
+_CONTENT: dict[str, Fields] = {
     "notes": [
-        *_fields(outputs.DOCUMENTS.columns),
-        ("text", TEXT),
+        *_own(outputs.DOCUMENTS.columns),
+        *_READ,
+        ("sentences", _rows(_own(outputs.SENTENCE))),
         ("is_discharge", FLAG),
-        ("sections", _list_of(outputs.SECTION)),
-        ("sentences", _list_of(outputs.SENTENCE)),
-        ("mentions", _list_of(outputs.MENTION)),
-        ("unmapped", pa.list_(pa.struct([("term", TEXT), ("kind", TEXT)]))),
+        ("unmapped", _rows([("term", TEXT), ("kind", TEXT)])),
         ("removed", TEXTS),
     ],
-    "labs": [*_fields(outputs.LABS.columns), ("text", TEXT)],
-    "patients": _fields(outputs.PATIENTS.columns),
-    "encounters": _fields(outputs.ENCOUNTERS.columns),
+    "labs": [*_own(outputs.LABS.columns), ("text", TEXT)],
+    "eeg": [("note_key", TEXT), *_own(outputs.EEG_FINGERPRINTS.columns)],
+    "patients": _own(outputs.PATIENTS.columns),
+    "encounters": _own(outputs.ENCOUNTERS.columns),
     "diagnoses": [("codes", TEXTS)],
     "medications": [("drug", TEXT), ("started_at", TIME), ("stopped_at", TIME)],
-    "labels": [("task", TEXT)],
+    "labels": [("task", TEXT), ("label", TEXT)],
 }
+
+# What is gathered of each kind of evidence, besides its `key` and `at`.
+GATHERED: dict[str, Fields] = {
+    "notes": [*_READ, ("note_type", TEXT), ("age", INTEGER), ("sex", TEXT), _VECTOR],
+    "labs": [*_fields(RESULT), ("source_name", TEXT), ("source_unit", TEXT), ("text", TEXT)],
+    "drugs": [("drug", TEXT), ("stopped_at", TIME)],
+}
+EPISODE = pa.struct(
+    [
+        *((name, _rows([("key", TEXT), ("at", TIME), *fields])) for name, fields in GATHERED.items()),
+        *(("age", INTEGER), ("sex", TEXT), ("admitted_at", TIME)),
+    ]
+)
 
 STAGED = {name: pa.schema([*ACCOUNT, *content]) for name, content in _CONTENT.items()} | {
     # Which patient each encounter belongs to, and the pairs in which a row names another.
     "owners": outputs.ENCOUNTERS.arrow,
     "contested": pa.schema([("encounter_key", TEXT), ("patient_key", TEXT)]),
-    "ich": pa.unify_schemas([outputs.FEATURES_ICH.arrow, outputs.SCORES_ICH.arrow]),
+    "vectors": pa.schema([("key", TEXT), ("patient_key", TEXT), ("digest", TEXT), _VECTOR]),
+    # One row a task and a member of its cohort. Only a labelled one keeps its `episode`, for training.
+    "scores": pa.schema(
+        [
+            *(("task", TEXT), ("label", TEXT), ("episode", EPISODE)),
+            *_fields(outputs.SCORED),
+            *((task, pa.struct(_fields([*model.facts, *model.decision]))) for task, model in MODELS.items()),
+        ]
+    ),
 }
+
+
+def staged_place(name: str) -> str:
+    """Where a staged table lies in a version."""
+    return f"restricted/_state/{name}"

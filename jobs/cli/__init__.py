@@ -16,9 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # Its tracebacks print local variables, notes and the key among them.
     rich_markup_mode=None,
 )
-for command in (warehouse.demo, warehouse.init, warehouse.check, warehouse.run, records.annotate, warehouse.identify):
+for command in (*warehouse.COMMANDS, records.annotate, records.assess):
     app.command()(command)
-app.add_typer(records.assess, name="assess")
 
 
 def main() -> None:

@@ -59,9 +59,12 @@ def show_check(accounts: Mapping[str, Account]) -> None:
 
 
 def _show_accounts(accounts: Mapping[str, Account]) -> None:
-    table = _table("Input", "rows", "used", *STATUSES[1:])
+    shown = [
+        fate for place, fate in enumerate(STATUSES) if place < 4 or any(getattr(a, fate) for a in accounts.values())
+    ]
+    table = _table("Input", "rows", "used", *shown[1:])
     for name, account in accounts.items():
-        table.add_row(name, *(f"{getattr(account, count):,}" for count in ("rows", *STATUSES)))
+        table.add_row(name, *(f"{getattr(account, count):,}" for count in ("rows", *shown)))
     _out.print(table)
 
 
@@ -72,7 +75,8 @@ def _show_summary(summary: Summary, out: str) -> None:
     for name, rows in summary.tables.items():
         table.add_row(f"{OUTPUTS[name].folder}/{name}", f"{rows:,}")
     _out.print(table)
-    for title, counts in (("Identifiers removed", summary.identifiers_removed), ("ICH plans", summary.plans)):
+    decisions = [(task.upper(), counts) for task, counts in summary.decisions.items()]
+    for title, counts in (("Identifiers removed", summary.identifiers_removed), *decisions):
         say(f"{title}: {', '.join(f'{name} {count:,}' for name, count in counts.items()) or 'none'}.")
     say(f"Gates passed. Leak check: {summary.leak_check}.")
     for notice in summary.notices:

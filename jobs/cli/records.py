@@ -3,13 +3,12 @@
 import json
 import sys
 from collections.abc import Iterable
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
-import typer
+from typer import Argument, Option
 
 from .flags import Config, Encoding, Records
-
-assess = typer.Typer(help="Decide each record of a file, with its evidence.", no_args_is_help=True)
 
 
 def annotate(file: Records, config: Config = None, encoding: Encoding = None) -> None:
@@ -21,13 +20,19 @@ def annotate(file: Records, config: Config = None, encoding: Encoding = None) ->
     _print({"id": record.id} | annotation.as_json() for record, annotation in found)
 
 
-@assess.command()
-def ich(file: Records, config: Config = None, encoding: Encoding = None) -> None:
-    """The treatment plan for an intracerebral haemorrhage. Records may also have `age`, `sex` and `labs`."""
+def assess(
+    task: Annotated[Literal["ich", "ae", "fuo"], Argument(help="The model.")],
+    file: Records,
+    model: Annotated[Path | None, Option(metavar="DIR", help="A trained AE or FUO model.")] = None,
+    config: Config = None,
+    encoding: Encoding = None,
+) -> None:
+    """Decide each record of a file, with its evidence. Records may also have `age`, `sex`, `labs` and `medications`."""
     from ...schemas.settings import load_settings
-    from ..assess import assess_ich
+    from ..assess import assessed
 
-    _print(assess_ich(file, load_settings(config, encoding=encoding)))
+    flags = {task: {"model": model}} if model else {}
+    _print(assessed(task, file, load_settings(config, encoding=encoding, **flags)))
 
 
 def _print(lines: Iterable[dict[str, Any]]) -> None:

@@ -1,7 +1,7 @@
 """The commands that work on a warehouse."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -56,7 +56,9 @@ def run(
     config: Config = None,
     layout: Layout = None,
     encoding: Encoding = None,
-    stage: Annotated[str | None, Option(metavar="NAME", help="Only notes, labs, score or publish.")] = None,
+    since: Annotated[str | None, Option(metavar="TIME", help="Read only the notes saved from this time on.")] = None,
+    until: Annotated[str | None, Option(metavar="TIME", help="Read only the notes saved before this time.")] = None,
+    stage: Annotated[str | None, Option(metavar="NAME", help="Only notes, labs, eeg, score or publish.")] = None,
     run_id: Annotated[str | None, Option(metavar="ID", help="Names the run. Needed with --stage.")] = None,
     master: Master = None,
 ) -> None:
@@ -64,12 +66,14 @@ def run(
     from ...schemas.settings import load_settings
     from . import console
 
-    console.run(load_settings(config, source=source, out=out, layout=layout, encoding=encoding), master, stage, run_id)
+    settings = load_settings(config, source=source, out=out, layout=layout, encoding=encoding, since=since, until=until)
+    console.run(settings, master, stage, run_id)
 
 
 def identify(
     keys: Annotated[list[str] | None, Argument(metavar="[KEY]...", help="Pseudonyms, from any table.")] = None,
     worklist: Annotated[Path | None, Option(metavar="FILE", help="Write the scores with real ids and dates.")] = None,
+    task: Annotated[Literal["ich", "ae", "fuo"], Option(help="Whose scores the worklist holds.")] = "ich",
     source: Source = None,
     out: Out = None,
     config: Config = None,
@@ -91,9 +95,34 @@ def identify(
     with console.spark(master) as spark:
         identifier = Identifier(spark, settings)
         if worklist:
-            console.say(f"Wrote {identifier.write_worklist(worklist):,} rows to {worklist}. It identifies patients.")
+            console.say(
+                f"Wrote {identifier.write_worklist(worklist, task):,} rows to {worklist}. It identifies patients."
+            )
         found = identifier.trace(keys) if keys else []
     for row in found:
         print(json.dumps(row, ensure_ascii=False))
     if missing := sorted({key.lower() for key in keys or ()} - {row["key"] for row in found}):
         raise InputError(f"Nothing in the source has, under this key, the pseudonym {', '.join(missing)}.")
+
+
+def erase(
+    patients: Annotated[list[str], Argument(metavar="PATIENT...", help="Source ids or pseudonyms.")],
+    out: Out = None,
+    config: Config = None,
+    master: Master = None,
+) -> None:
+    """Remove patients from every table, the index and every older version, and keep them out of later runs."""
+    from ...schemas.settings import load_settings
+    from ..erase import erase_patients
+    from . import console
+
+    settings = load_settings(config, out=out)
+    with console.spark(master) as spark, console.step("erasing"):
+        result = erase_patients(spark, settings, patients)
+    console.say(f"Erased {result.found} of {len(set(patients))} patients given; the others were not in the output.")
+    console.say("All of them stay out of later runs.")
+    for model in result.models:
+        console.say(f"The model {model} was trained on them. Train it again.")
+
+
+COMMANDS = (demo, init, check, run, identify, erase)

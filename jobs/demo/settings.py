@@ -5,6 +5,7 @@ from pathlib import Path
 from ...schemas.errors import SettingsError
 from ...schemas.settings import Settings, load_settings
 from ..init import write_key
+from ..tasks import SYNTHETIC_MARK
 from .warehouse import write_warehouse
 
 
@@ -17,4 +18,5 @@ def demo_settings(folder: Path) -> Settings:
         folder.mkdir(parents=True, exist_ok=True)
         write_key(key)
     write_warehouse(source)
+    (source / SYNTHETIC_MARK).touch()
     return load_settings(source=source, out=folder, key_file=key)

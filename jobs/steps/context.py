@@ -6,13 +6,12 @@ import pyarrow as pa
 
 from ...models.cohort import icd_codes
 from ...models.ich.drugs import recognise_drug
+from ...schemas.models import TASKS
 from ...schemas.staged import LEAK
 from ...schemas.table import TEXT, TEXTS
 from ...udfs.arrays import each_distinct
 from ...udfs.text.options import TextOptions
 from .patient import patients_of, scrubbed_labels
-
-TASKS = ("ich", "ae", "fuo")
 
 
 def read_encounters(batch: pa.RecordBatch, options: TextOptions) -> dict[str, Any]:
@@ -34,6 +33,9 @@ def read_medications(batch: pa.RecordBatch) -> dict[str, Any]:
     return {"drug": each_distinct(batch["name"], recognise_drug, TEXT)}
 
 
-def read_labels(batch: pa.RecordBatch) -> dict[str, Any]:
+def read_labels(batch: pa.RecordBatch, options: TextOptions) -> dict[str, Any]:
     tasks = [str(task).lower() for task in batch["task"].to_pylist()]
-    return {"task": tasks, "reason": [None if task in TASKS else "bad_task" for task in tasks]}
+    labels = scrubbed_labels(batch["label"], options).to_pylist()
+    pairs = zip(tasks, labels, strict=True)
+    reasons = ["bad_task" if task not in TASKS else None if label else "too_long_label" for task, label in pairs]
+    return {"task": tasks, "label": labels, "reason": reasons}

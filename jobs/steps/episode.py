@@ -46,10 +46,8 @@ def _first_stated(name: str, rows: list[Row]) -> Any:
 
 
 def _note(note: Row) -> EpisodeNote:
-    sections = [Span(**section) for section in note["sections"]]
-    return EpisodeNote(
-        note["key"], note["text"], note["note_type"], note["at"], sections, list(map(_mention, note["mentions"]))
-    )
+    sections, mentions = [Span(**section) for section in note["sections"]], list(map(_mention, note["mentions"]))
+    return EpisodeNote(note["key"], note["text"], note["note_type"], note["at"], sections, mentions, note["vector"])
 
 
 def _mention(row: Row) -> Mention:
@@ -59,4 +57,16 @@ def _mention(row: Row) -> Mention:
 
 def lab_of(lab: Row) -> EpisodeLab:
     value = lab["value"] if _is_quantity(lab) else None
-    return EpisodeLab(lab["key"], lab["analyte"], lab["specimen"], value, lab["comparator"], lab["result"], lab["at"])
+    return EpisodeLab(
+        key=lab["key"],
+        analyte=lab["analyte"] or lab.get("source_name") or "",
+        specimen=lab["specimen"],
+        value=value,
+        comparator=lab["comparator"],
+        result=lab["result"],
+        at=lab["at"],
+        known=lab["analyte"] is not None,
+        given=lab["value"] if value is None else None,
+        given_unit=lab.get("source_unit"),
+        text=lab.get("text"),
+    )

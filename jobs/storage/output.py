@@ -1,7 +1,9 @@
 """An output folder: its versions, the manifest that names the current one, and the records of its runs."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ...schemas.errors import NightroundsError, SettingsError
@@ -54,6 +56,14 @@ class Output:
     def current_run(self) -> str | None:
         return (self.manifest() or {}).get("run_id")
 
+    def erased(self) -> list[str]:
+        """The pseudonyms of erased patients and of their encounters."""
+        return (self.read("erased.json") or {}).get("keys", [])
+
+    def erase(self, keys: Iterable[str]) -> None:
+        with self.store.lock(self.path(".lock")):
+            self.write({"format_version": FORMAT_VERSION, "keys": sorted({*self.erased(), *keys})}, "erased.json")
+
     def refuse_foreign(self) -> None:
         """Old versions and stale staging are deleted, so those folders must be ours."""
         if self.store.exists(self.root) and not self.store.is_folder(self.root):
@@ -81,8 +91,16 @@ class Output:
             self._settle()
 
     def recover(self) -> None:
-        """Finishes a publication that was killed after its manifest was written, or clears one killed before."""
+        """Finishes a publication that was killed after its manifest was written, or undoes one killed before."""
         with self.store.lock(self.path(".lock")):
+            manifest = self.manifest() or {}
+            for name in set(self.store.names(self.path("versions"))) - {
+                manifest.get("run_id"),
+                manifest.get("previous"),
+            }:
+                staging = self.path("staging", name)
+                if self.store.exists(staging) and not self.store.exists(f"{staging}/version"):
+                    self.store.move(self.path("versions", name), f"{staging}/version")
             self._settle()
 
     def _settle(self) -> None:
@@ -93,3 +111,13 @@ class Output:
             self.store.link(self.path("current"), manifest["path"])
         for name in set(self.store.names(self.path("versions"))) - {manifest["run_id"], manifest["previous"]}:
             self.store.remove(self.path("versions", name))
+
+
+def local_version(out: str | Path) -> tuple[Path, Document]:
+    """The current version's folder and manifest, for the commands that read an output without Spark."""
+    if "://" in str(out):
+        raise SettingsError("This command reads a local folder. Copy the manifest and its version there first.")
+    manifest = Output(LocalStore(), str(out)).manifest()
+    if manifest is None:
+        raise SettingsError(f"Nothing has been published in {out}.")
+    return Path(out, manifest["path"]), manifest

@@ -16,4 +16,5 @@ def window(hours: int) -> Window:
         hours,
         late_types=("progress", "nursing", "operative", "pathology"),
         analytes=("inr", "platelets", "systolic_bp", "diastolic_bp", "heart_rate", "spo2", "gcs"),
+        follows_open=True,
     )

@@ -37,7 +37,7 @@ class Intake:
     @property
     def schema(self) -> pa.Schema:
         keys = [(key_column(name), TEXT) for name in self._links]
-        added = [("key", TEXT), *keys, ("shift_days", INTEGER), ("reason", TEXT)]
+        added = [("key", TEXT), *keys, ("salt", TEXT), ("shift_days", INTEGER), ("reason", TEXT)]
         added += [(name, TEXT) for name in self._carried]
         return pa.schema([*self.table.arrow, *added])
 
@@ -61,6 +61,8 @@ class Intake:
         for name in self._links:
             columns[key_column(name)] = self._pseudonyms(ID_KINDS[name], columns[name])
         patients = columns.get("patient_id", pa.nulls(len(batch), TEXT))
+        # Lets Spark hash a row's content under the key, without the key ever being a column.
+        columns["salt"] = self._pseudonyms("salt", patients)
         shift = (lambda _: 0) if self.keep_real_dates else self.key.shift_days
         columns["shift_days"] = each_distinct(patients, shift, INTEGER)
         return pa.record_batch([columns[name] for name in self.schema.names], schema=self.schema)

@@ -45,9 +45,7 @@ class Clock:
         if text is None or _PLACEHOLDER.fullmatch(text):
             return None
         try:
-            moment = self._read(text)
-            if moment.tzinfo:
-                moment = moment.astimezone(ZoneInfo(self.timezone)).replace(tzinfo=None)
+            moment = self.local(self._read(text))
         except BadCell:
             raise
         except (ValueError, OverflowError, Warning):
@@ -55,6 +53,9 @@ class Clock:
         if moment.year not in _YEARS:
             raise BadCell("bad")
         return moment
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(ZoneInfo(self.timezone)).replace(tzinfo=None) if moment.tzinfo else moment
 
     def birth(self, cell: str) -> datetime | None:
         """As `time`, but a year or a month alone stands for its middle."""

@@ -1,0 +1,111 @@
+"""Selects every model's cohort in one pass, and says which stretch of time each member is read over."""
+
+from collections.abc import Mapping
+from functools import reduce
+from operator import or_
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from ..models.cohort import Cohort
+from .run import Run
+from .tasks import Task
+
+# `stay` is the encounter's key, or "" for the notes of a patient that belong to no encounter.
+STAY = ["patient_key", "stay"]
+_ADMITTING_TYPES = ("admission", "emergency", "consultation", "imaging", "other")
+# A row with no encounter belongs to the stay that it falls in, or to one that begins this soon: the emergency room.
+HOURS_BEFORE_ADMISSION = 24
+# With no encounter at all, a member is read from this long before the last note that put it in the cohort.
+DAYS_WITHOUT_ENCOUNTER = 14
+
+
+def after(time: Column, limit: Column) -> Column:
+    return F.coalesce(time > limit, F.lit(False))
+
+
+def _hours(count: int | Column) -> Column:
+    return F.make_dt_interval(F.lit(0), F.lit(count))
+
+
+def _end_of(time: Column) -> Column:
+    """Midnight usually stands for a date with no time, which may mean any hour of that day."""
+    return time + _hours(F.when(F.hour(time) + F.minute(time) + F.second(time) == 0, 24).otherwise(0))
+
+
+def _stays(run: Run) -> DataFrame:
+    return run.staged("owners").withColumn("stay", F.col("encounter_key"))
+
+
+def placed(run: Run, rows: DataFrame, at: Column) -> DataFrame:
+    """The rows with their time as `at`, and their `stay`."""
+    rows = rows.withColumn("at", at)
+    loose = rows.where(F.col("encounter_key").isNull()).select("key", "patient_key", "at")
+    near = loose.join(_stays(run).select(*STAY, "admitted_at", "discharged_at"), "patient_key", "inner")
+    during = near.where(F.col("at") >= F.col("admitted_at") - _hours(HOURS_BEFORE_ADMISSION))
+    during = during.where(~after(F.col("at"), _end_of(F.col("discharged_at"))))
+    likeliest = F.max(F.struct(F.col("at") >= F.col("admitted_at"), "admitted_at", "stay"))
+    homes = during.groupBy("key").agg(likeliest["stay"].alias("home"))
+    return rows.join(homes, "key", "left").withColumn("stay", F.coalesce("encounter_key", "home", F.lit("")))
+
+
+def members(run: Run, notes: DataFrame) -> DataFrame:
+    """One row a task and a stay in its cohort. `since` and `until` are null where the window has no such edge."""
+    tasks = run.tasks
+    found = _stays(run).join(_written(notes, tasks), STAY, "full")
+    found = found.join(_coded(run, tasks), "encounter_key", "left").join(_labelled(run), "encounter_key", "left")
+    # Where the source does not say whether a stay has ended, a discharge summary does.
+    found = found.withColumn("is_open", F.coalesce("is_open", F.when(F.col("summarised"), False)))
+    memberships = F.inline(F.array(*(_membership(name, task) for name, task in tasks.items())))
+    found = found.select(*STAY, "encounter_key", "department", "is_open", "age", "admitted_at", memberships)
+    return found.where(F.col("cohort_basis").isNotNull())
+
+
+def _admits(cohort: Cohort) -> Column:
+    def named(mention: Column) -> Column:
+        affirmed = mention["concept"].isin(*cohort.concepts) & mention["assertion"].isin("present", "possible")
+        return affirmed & mention["section"].isin(*cohort.sections) if cohort.sections else affirmed
+
+    admitting = F.coalesce("note_type", F.lit("other")).isin(*_ADMITTING_TYPES) & ~F.col("is_discharge")
+    return admitting & F.exists("mentions", named)
+
+
+def _written(notes: DataFrame, tasks: Mapping[str, Task]) -> DataFrame:
+    """For each task, the last note that admits the stay, as a struct of its time."""
+    said = [F.max(F.when(_admits(task.cohort), F.struct("at"))).alias(f"{name}_said") for name, task in tasks.items()]
+    return notes.groupBy(*STAY).agg(F.min("at").alias("first_at"), F.max("is_discharge").alias("summarised"), *said)
+
+
+def _coded(run: Run, tasks: Mapping[str, Task]) -> DataFrame:
+    def has(prefixes: tuple[str, ...]) -> Column:
+        return F.max(F.exists("codes", lambda code: reduce(or_, map(code.startswith, prefixes), F.lit(False))))
+
+    kinds = ("included", "excluded", "rival")
+    flags = [has(getattr(task.cohort, kind)).alias(f"{name}_{kind}") for name, task in tasks.items() for kind in kinds]
+    return run.standing("diagnoses").groupBy("encounter_key").agg(*flags)
+
+
+def _labelled(run: Run) -> DataFrame:
+    labels = [F.max(F.when(F.col("task") == name, F.col("label"))).alias(f"{name}_label") for name in run.tasks]
+    return run.standing("labels").groupBy("encounter_key").agg(*labels)
+
+
+def _membership(name: str, task: Task) -> Column:
+    included, excluded, rival = (F.col(f"{name}_{kind}").eqNullSafe(True) for kind in ("included", "excluded", "rival"))
+    said, label, closed = F.col(f"{name}_said"), F.col(f"{name}_label"), F.col("is_open").eqNullSafe(False)
+    basis = (
+        F.when(included & ~excluded, "code")
+        .when(said.isNotNull() & ~excluded & ~(rival & closed), "text")
+        .when(label.isNotNull(), "label")
+    )
+    loose = F.col("stay") == ""
+    admitted = F.coalesce("admitted_at", F.when(loose, said["at"]).otherwise(F.col("first_at")))
+    bounded = closed | F.lit(not task.window.follows_open)
+    return F.struct(
+        F.lit(name).alias("task"),
+        basis.alias("cohort_basis"),
+        label.alias("label"),
+        bounded.alias("bounded"),
+        F.when(loose, said["at"] - _hours(24 * DAYS_WITHOUT_ENCOUNTER)).alias("since"),
+        F.when(bounded, _end_of(admitted) + _hours(task.window.hours)).alias("until"),
+    )

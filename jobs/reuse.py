@@ -1,0 +1,49 @@
+"""Spares the text pass the notes that the current version has already read."""
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from ..schemas.staged import DEFERRED, PUBLISHED
+
+# Between `marked` and `merged` only: the note's earlier row stands in for this one.
+REUSED = "reused"
+
+_READ_FROM = (
+    "text",
+    "known",
+    "author",
+    "birth_date",
+    "patient_id",
+    "encounter_id",
+    "note_type",
+    "written_at",
+    "age",
+    "sex",
+)
+
+
+def digested(notes: DataFrame, reading: str) -> DataFrame:
+    """Adds a hash, keyed through the patient's salt, of all that a note's result depends on."""
+    digest = F.sha2(F.to_json(F.struct("salt", F.lit(reading), *_READ_FROM, "filled")), 256)
+    return notes.withColumn("digest", F.when(F.col("status") == PUBLISHED, digest))
+
+
+def _read(earlier: DataFrame) -> DataFrame:
+    return earlier.where(F.col("digest").isNotNull())
+
+
+def marked(notes: DataFrame, earlier: DataFrame) -> DataFrame:
+    """Marks as reused the notes that are unchanged, and those outside the window that were read before."""
+    before = _read(earlier).select("key", F.col("digest").alias("before"), F.col("status").alias("fate"))
+    unchanged = (F.col("digest") == F.col("before")) & (F.col("fate") == PUBLISHED)
+    stays = (F.col("status") == DEFERRED) & F.col("before").isNotNull()
+    notes = notes.join(before, "key", "left")
+    notes = notes.withColumn("status", F.when(unchanged | stays, REUSED).otherwise(F.col("status")))
+    return notes.withColumn("text", F.when(F.col("status") == PUBLISHED, F.col("text")))
+
+
+def merged(fresh: DataFrame, earlier: DataFrame) -> DataFrame:
+    """The fresh rows, with each reused one replaced by its earlier row."""
+    reused = fresh.where(F.col("status") == REUSED).select("key")
+    kept = _read(earlier).join(reused, "key", "left_semi")
+    return fresh.where(F.col("status") != REUSED).unionByName(kept)

@@ -1,0 +1,42 @@
+"""The scoring step: gathered episodes in, each task's facts and decision out."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...models.task import Scorer
+from ...schemas.staged import STAGED
+from ...schemas.table import INTEGER
+from .episode import as_of, episode_of
+from .settle import conformed, isolated
+
+EPISODES_AT_A_TIME = 500
+
+
+def score_batch(batch: pa.RecordBatch, scorers: Mapping[str, Scorer]) -> Iterator[pa.RecordBatch]:
+    for task, scorer in scorers.items():
+        members = batch.filter(pc.equal(batch["task"], pa.scalar(task)))
+        for start in range(0, len(members), EPISODES_AT_A_TIME):
+            for rows, made in isolated(
+                members.slice(start, EPISODES_AT_A_TIME), partial(_scored, task=task, scorer=scorer)
+            ):
+                kept = pa.array(
+                    [place if label else None for place, label in enumerate(rows["label"].to_pylist())], INTEGER
+                )
+                stamp = {"model_version": [scorer.version] * len(rows), "episode": rows["episode"].take(kept)}
+                columns = {"status": ["failed"]} if isinstance(made, Exception) else made
+                yield conformed(rows, columns | stamp, STAGED["scores"])
+
+
+def _scored(rows: pa.RecordBatch, task: str, scorer: Scorer) -> dict[str, Any]:
+    episodes = [episode_of(row) for row in rows["episode"].to_pylist()]
+    results = scorer.score(episodes)
+    return {
+        task: pa.array([result.facts | result.decision for result in results], STAGED["scores"].field(task).type),
+        "evidence": [result.evidence for result in results],
+        "as_of": [as_of(episode) for episode in episodes],
+        "status": ["scored" if episode.notes else "no_notes" for episode in episodes],
+    }
