@@ -18,7 +18,7 @@ from .rules import RuleTable
 from .scan import read_shift, read_signs
 from .timeline import Timeline
 from .vitals import read_labs, read_measurements, read_onset, read_pressure, read_symptoms
-from .volumes import ANY_VOLUME, measure, read_growth
+from .volumes import ANY_VOLUME, Growth, measure, read_growth
 
 _OF_THE_SCAN = (
     *("growth_stated", "shift", "shift_marked", "ivh", "ventricular_cast", "ventricle_compressed", "hydrocephalus"),
@@ -90,7 +90,7 @@ def _read_scans(timelines: Sequence[Timeline], found: Findings) -> list[Haematom
     bleeds, ventricular = read_bleeds(timelines, found)
     growth = read_growth(timelines)
     recitals: set[Moment] = set()
-    haematomas = [Haematoma(bleed.site_choices(), *measure(bleed, growth, recitals)) for bleed in bleeds]
+    haematomas = [_haematoma(bleed, growth, recitals) for bleed in bleeds]
     read_shift(timelines, recitals, found)
     read_signs(timelines, ventricular, recitals, found)
     scans = [reading for timeline in timelines for reading in timeline.scans]
@@ -99,22 +99,29 @@ def _read_scans(timelines: Sequence[Timeline], found: Findings) -> list[Haematom
     has_ct = bool(scans) or described or "shift" in found.values
     found.set("has_ct", has_ct, scans)
     if not has_ct:
-        found.set("sites", [])
-        return []
-    if not bleeds and found.values.get("ivh") and not ventricular:
-        haematomas = [Haematoma([["ventricle"]], ANY_VOLUME, Findings())]
-        found.evidence += [each._replace(fact="site") for each in found.evidence if each.fact == "ivh"]
-    _set_sites(bleeds, haematomas, found)
+        haematomas = []
+    elif not bleeds and found.values.get("ivh") and not ventricular:
+        haematomas = [_only_ivh(found)]
+    sites = {site for each in haematomas if len(each.choices) == 1 for site in each.choices[0]}
+    found.set("sites", [site for site in SITES if site in sites])
+    found.set("has_bleed", bool(haematomas))
     return haematomas
 
 
-def _set_sites(bleeds: Sequence[Bleed], haematomas: list[Haematoma], found: Findings) -> None:
-    for bleed, haematoma in zip(bleeds, haematomas, strict=False):
-        places = [place for place in bleed.gathered("places") if place.value in bleed.sites + bleed.rival_sites]
-        haematoma.found.evidence += [Evidence("site", *place.source) for place in places]
-    sites = {site for each in haematomas if len(each.choices) == 1 for site in each.choices[0]}
-    found.set("sites", [site for site in SITES if site in sites])
-    found.set("has_bleed", bool(haematomas), [bleed.mentions[0].named for bleed in bleeds])
+def _haematoma(bleed: Bleed, growth: Growth, recitals: set[Moment]) -> Haematoma:
+    volume, found = measure(bleed, growth, recitals)
+    found.cite("site", [place for place in bleed.gathered("places") if place.value in bleed.sites + bleed.rival_sites])
+    found.cite("has_bleed", [bleed.mentions[0].named])
+    return Haematoma(bleed.site_choices(), volume, found)
+
+
+def _only_ivh(found: Findings) -> Haematoma:
+    """With no other bleed in the record, "IVH" or "cast" names the bleed itself."""
+    own = Findings()
+    own.evidence = [
+        each._replace(fact=fact) for each in found.evidence if each.fact == "ivh" for fact in ("site", "has_bleed")
+    ]
+    return Haematoma([["ventricle"]], ANY_VOLUME, own)
 
 
 def _read_bedside(timelines: Sequence[Timeline], episode: Episode, found: Findings) -> Range:

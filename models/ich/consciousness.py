@@ -4,10 +4,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from .numbers import number
 from .passage import Passage, Stance
 from .patterns import bedside as words
 from .patterns.cue import Match, kind
-from .readings import EARLIER, LATER, PLAIN, Findings, Range, Reading, by_moment, hull, plausible
+from .readings import ARRIVAL, EARLIER, PLAIN, THEN, Findings, Range, Reading, by_moment, hull, plausible
 from .timeline import Timeline
 
 ANY_GCS = Range(3, 15)
@@ -30,6 +31,8 @@ def read_consciousness(timelines: Sequence[Timeline], charted: list[Reading[floa
     if not exams:
         found.set_any("deterioration", worsening)
         return ANY_GCS
+    if len(exams) > 1 and _looks_back(exams[-1][0], exams[-2][0]):
+        exams[-2:] = exams[-1], exams[-2]
     current = _current(exams)
     gcs = hull(reading.value.gcs for reading in current)
     scored = all(reading.value.precision == SCORED for reading in current)
@@ -55,6 +58,12 @@ def _settled(exam: list[Reading[Level]]) -> list[Reading[Level]]:
     return best + named if gaps and min(gaps) > _WIDEST_GAP else best
 
 
+def _looks_back(last: Reading[Level], other: Reading[Level]) -> bool:
+    """ "GCS 9. On arrival it was 14" leaves the order open, and then the worse reading is taken as the later."""
+    worse = other.value.precision >= last.value.precision and other.value.gcs.high < last.value.gcs.low
+    return worse and last.moment.when == ARRIVAL and other.moment.when >= PLAIN
+
+
 def _current(exams: list[list[Reading[Level]]]) -> list[Reading[Level]]:
     """The last examination, unless it is only a word for a score that was taken."""
     last = exams[-1][0]
@@ -63,14 +72,14 @@ def _current(exams: list[list[Reading[Level]]]) -> list[Reading[Level]]:
         if other.value.precision > last.value.precision and other.moment.when != EARLIER:
             agrees = last.value.gcs.low <= other.value.gcs.low and other.value.gcs.high <= last.value.gcs.high
             told_later = other.moment.note == last.moment.note and other.moment.start > last.moment.start
-            undated = other.moment.note == last.moment.note and last.moment.when != LATER and other.moment.when >= PLAIN
+            undated = other.moment.note == last.moment.note and last.moment.when < THEN and other.moment.when >= PLAIN
             return exam if agrees or told_later or undated else exams[-1]
     return exams[-1]
 
 
 def _is_baseline(earlier: Reading[Level], current: Reading[Level]) -> bool:
     """ "神志清" in a history is a stock phrase. It marks a fall only if the note dates it or the later finding."""
-    dated = earlier.moment.when < PLAIN or current.moment.when == LATER or earlier.moment.note != current.moment.note
+    dated = earlier.moment.when < PLAIN or current.moment.when >= THEN or earlier.moment.note != current.moment.note
     return earlier.value.precision == SCORED or (earlier.value.precision == NAMED and dated)
 
 
@@ -89,7 +98,7 @@ def _levels(timeline: Timeline) -> Iterator[Reading[Level]]:
         if passage.frame(*match.span()) is Stance.AFFIRMED:
             gcs, moment = _sum(match), timeline.exam(*match.span())
             if match["sum"] and not gcs.exact:
-                gcs = Range(float(match["sum"]), float(match["sum"]))
+                gcs = Range(number(match["sum"]), number(match["sum"]))
             if gcs.exact or moment not in totalled:
                 yield from _beside_total(passage.reading(Level(gcs, SCORED), moment, *match.span()), totals)
     for match in words.LEVEL.all(text):
@@ -97,7 +106,7 @@ def _levels(timeline: Timeline) -> Iterator[Reading[Level]]:
             level = Level(Range(*words.LEVELS[kind(match)]), VAGUE if kind(match) in words.VAGUE_LEVELS else NAMED)
             moment = timeline.exam(*match.span())
             if words.BECAME.search(text, max(0, match.start() - 12), match.start()):
-                moment = moment._replace(when=max(moment.when, PLAIN), start=match.start())
+                moment = moment._replace(when=max(moment.when, THEN), start=match.start())
             yield passage.reading(level, moment, *match.span())
 
 
@@ -130,6 +139,8 @@ def _totals(timeline: Timeline, name: Match) -> Iterator[Reading[Level]]:
     passage, text = timeline.passage, timeline.passage.text
     end = max(passage.sentence(name.start())[1], name.end())
     parts, total = words.SUM.match(text, name.end(), end), words.TOTAL.match(text, name.end(), end)
+    if total and words.OTHER_SCALE.search(text, name.end(), total.start("first")):
+        total = None
     match = parts or total
     if not match or passage.frame(name.start(), match.end()) is not Stance.AFFIRMED:
         return
@@ -141,7 +152,7 @@ def _totals(timeline: Timeline, name: Match) -> Iterator[Reading[Level]]:
     if parts:
         yield reading(_sum(parts), moment.when, name.start(), parts.end())
         return
-    first, second = int(match["first"]), int(match["second"] or match["first"])
+    first, second = number(match["first"]), number(match["second"] or match["first"])
     former = bool(match["former"]) and not match["second"]
     if match["second"] and (match["former"] or first - second >= _FALL):
         yield reading(Range(first, first), EARLIER, name.start(), match.end("first"), match.start("first"))
@@ -149,8 +160,13 @@ def _totals(timeline: Timeline, name: Match) -> Iterator[Reading[Level]]:
     yield reading(
         Range(min(first, second), max(first, second)), EARLIER if former else moment.when, name.start(), match.end()
     )
-    stop = words.OTHER_SCALE.search(text, match.end(), end)
+    if words.RESCORED.search(text, end, following := passage.sentence(end)[1]):
+        end = following
+    stop = words.SCALE.search(text, match.end(), end)
+    stop = words.OTHER_SCALE.search(text, match.end(), stop.start() if stop else end) or stop
     for more in words.NEXT_TOTAL.all(text, match.end(), stop.start() if stop else end):
-        score = int(more["score"])
+        score = number(more["score"])
         if plausible("gcs", score) and not passage.hypothetical(*more.span()):
-            yield reading(Range(score, score), EARLIER if more["former"] else LATER, *more.span(), more.start())
+            yield reading(
+                Range(score, score), EARLIER if more["former"] else max(moment.when, THEN), *more.span(), more.start()
+            )

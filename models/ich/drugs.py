@@ -1,8 +1,9 @@
 """Anticoagulants and antiplatelet drugs, from the notes and from the medications table."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from enum import Enum
 
 from ...udfs.text.batch import plain
 from ..episode import Episode, EpisodeDrug
@@ -15,11 +16,18 @@ from .readings import Findings, Reading
 from .timeline import Timeline
 
 _STILL_ACTS = timedelta(days=7)
+_GIVEN_HERE = ("heparin", "enoxaparin", "dalteparin", "nadroparin", *words.CLASSES)
 _CLASS_OF = (
     dict.fromkeys(words.ANTICOAGULANTS, "anticoagulant")
     | dict.fromkeys(words.ANTIPLATELETS, "antiplatelet")
     | {name: name for name in words.CLASSES}
 )
+
+
+class Use(Enum):
+    TAKEN = "taken"
+    DENIED = "denied"
+    STOPPED = "stopped over a week ago"
 
 
 def recognise_drug(name: str) -> str | None:
@@ -34,11 +42,11 @@ def read_drugs(timelines: Sequence[Timeline], episode: Episode, found: Findings)
     for timeline in timelines:
         passage = timeline.passage
         stopped: set[str] = set()
-        for match, taken in reversed(list(_mentions(passage))):
+        for match, use in reversed(list(_mentions(passage))):
             # "Took warfarin for a clot. The warfarin was stopped last year."
-            if taken is None:
+            if use is Use.STOPPED:
                 stopped.add(kind(match))
-            taken = bool(taken) and kind(match) not in stopped
+            taken = use is Use.TAKEN and kind(match) not in stopped
             statements[_CLASS_OF[kind(match)]].append(
                 passage.reading(taken, timeline.exam(*match.span()), *match.span())
             )
@@ -57,36 +65,32 @@ def _acted_at(drug: EpisodeDrug, bled_at: datetime | None) -> bool:
     return started and (drug.stopped_at is None or bled_at - drug.stopped_at <= _STILL_ACTS)
 
 
-def _mentions(passage: Passage) -> list[tuple[Match, bool | None]]:
-    """Each of the patient's drugs, with True if taken, False if denied, and None if stopped long enough ago."""
+def _mentions(passage: Passage) -> Iterator[tuple[Match, Use]]:
     text = passage.text
     matches = list(words.DRUG_OR_CLASS.all(text))
-    mentions: list[tuple[Match, bool | None]] = []
     for index, match in enumerate(matches):
-        start, end = match.span()
-        clause_start, clause_end = passage.clause(start)
-        near = max(clause_start, start - 24), min(clause_end, end + 24)
-        if (
-            passage.of_relative(start, end)
-            or passage.hypothetical(start, end)
-            or words.NOT_SYSTEMIC.search(text, *near)
-        ):
+        if not _is_own(passage, match):
             continue
-        if words.PRESCRIBED_NOW.search(text, *near) and (
-            kind(match) in _GIVEN_HERE or words.STARTED.search(text, near[0], start)
-        ):
-            continue
+        (start, end), (clause_start, clause_end) = match.span(), passage.clause(match.start())
         following = next((m.start() for m in matches[index + 1 : index + 4] if m.start() >= clause_end), len(text))
-        denied = passage.negated(start, end) and not words.FORMER.search(text, clause_start, start)
         stop = _stop(passage, match, following)
-        if denied and not stop:
-            mentions.append((match, False))
+        denied = passage.negated(start, end) and not words.FORMER.search(text, clause_start, start)
+        if not stop and (denied or words.NEVER_TAKEN.match(text, end, following)):
+            yield match, Use.DENIED
         else:
-            mentions.append((match, True if _still_acts(passage, match, stop) else None))
-    return mentions
+            yield match, Use.TAKEN if _still_acts(passage, match, stop) else Use.STOPPED
 
 
-_GIVEN_HERE = ("heparin", "enoxaparin", *words.CLASSES)
+def _is_own(passage: Passage, drug: Match) -> bool:
+    """Not a relative's drug, an allergy, a line flush, mere advice, or an order written after the bleed."""
+    text, (start, end) = passage.text, drug.span()
+    clause_start, clause_end = passage.clause(start)
+    near = max(clause_start, start - 24), min(clause_end, end + 24)
+    if passage.of_relative(start, end) or passage.hypothetical(start, end) or words.NOT_SYSTEMIC.search(text, *near):
+        return False
+    if words.ADVISED.search(text, near[0], start) and not words.STOPPED.search(text, near[0], start):
+        return False
+    return not (kind(drug) in _GIVEN_HERE and words.PRESCRIBED_NOW.search(text, *near))
 
 
 def _stop(passage: Passage, drug: Match, following: int) -> Match | None:
@@ -113,7 +117,7 @@ def _still_acts(passage: Passage, drug: Match, stop: Match | None) -> bool:
     """A drug stopped at an unknown time still counts, unless the wording puts it in the past."""
     text = passage.text
     clause_start, clause_end = passage.clause(drug.start())
-    former = words.FORMER.last(text, clause_start, drug.start()) or words.FORMER_AFTER.match(
+    former = words.FORMER.last(text, max(clause_start, drug.start() - 24), drug.start()) or words.FORMER_AFTER.match(
         text, drug.end(), clause_end
     )
     if former and words.SWITCHED_TO.search(text, former.end(), drug.start()):
@@ -121,6 +125,8 @@ def _still_acts(passage: Passage, drug: Match, stop: Match | None) -> bool:
     if not stop:
         return not former or bool(words.CONTINUES.search(text, drug.end(), passage.sentence(drug.start())[1]))
     start, end = passage.clause(stop.start())
+    if words.ORDER_TO_STOP.search(text, start, stop.end()) or passage.section(start) == "plan":
+        return True
     # In "took it for a year and stopped two days ago", the duration beside the stop is the one that matters.
     durations = list(DURATION.all(text, max(start, stop.start() - 12), end))
     after = [duration for duration in durations if duration.start() >= stop.end()]

@@ -63,6 +63,10 @@ def find_mentions(timeline: Timeline) -> list[Mention]:
         if kind(lesion) != "other":
             limit = lesions[index + 1].start() if index + 1 < len(lesions) else len(passage.text)
             places = _places(passage, lesion, claimed, limit)
+            if not places and mentions and words.REFERS_BACK.match(passage.text, lesion.end()):
+                continue
+            if not places and timeline.scan(lesion.start()).start >= 0:
+                places = _loose_places(passage, lesion, claimed, limit)
             mentions.append(_mention(timeline, lesion, places, claimed))
             claimed = max(claimed, places[-1].end() if places else 0)
         claimed = max(claimed, lesion.end())
@@ -90,7 +94,9 @@ def _mention(timeline: Timeline, lesion: Match, places: list[Match], claimed: in
         concluding=passage.section(start) in ("conclusion", "plan"),
         names=frozenset(place[0][:4] if place[0].isascii() else place[0][0] for place in places),
     )
-    if mention.wording == "dense":
+    if mention.wording == "contusion":
+        mention.counts &= bool(mention.sites or words.OF_BRAIN.search(text, first, lesion.start()))
+    elif mention.wording == "dense":
         mention.counts &= bool(mention.places) and not _is_calcium(passage, mention)
     elif not mention.places and mention.wording == "named":
         in_brain = words.IN_BRAIN.search(text, first, lesion.end())
@@ -125,27 +131,46 @@ def _is_calcium(passage: Passage, mention: Mention) -> bool:
 
 
 def _places(passage: Passage, lesion: Match, claimed: int, limit: int) -> list[Match]:
+    """Its places: before it in its clause, else tied to it from behind."""
     text = passage.text
     clause_start, clause_end = passage.clause(lesion.start())
-    sentence_end = passage.sentence(lesion.start())[1]
     before = list(_places_before(text, max(clause_start, claimed), lesion.start()))
     if before and kind(before[-1]) != "hemisphere":
         return before
-    link = words.PLACE_FOLLOWS.match(text, lesion.end(), min(limit, sentence_end))
-    if link and not words.NEIGHBOUR.search(text, *link.span()):
-        return _places_after(passage, link.end(), limit) or before
-    if label := words.PLACE_LABEL.search(text, lesion.end(), min(limit, clause_end + 40)):
-        return _places_after(passage, label.end(), limit) or before
-    return before
+    link = words.PLACE_FOLLOWS.match(text, lesion.end(), min(limit, passage.sentence(lesion.start())[1]))
+    if link and words.NEIGHBOUR.search(text, *link.span()):
+        link = None
+    link = link or words.INTO.match(text, lesion.end()) or words.IT_LIES.match(text, clause_end)
+    link = link or words.PLACE_LABEL.search(text, lesion.end(), min(limit, clause_end + 40))
+    return (link and _places_after(passage, link.end(), limit)) or before
+
+
+def _loose_places(passage: Passage, lesion: Match, claimed: int, limit: int) -> list[Match]:
+    """The last resort: a site in the brain that the same sentence names, and says nothing else of."""
+    text = passage.text
+    (sentence_start, sentence_end), (start, end) = passage.sentence(lesion.start()), passage.clause(lesion.start())
+    following, leading = passage.clause(end)[1], passage.clause(start - 1)[0]
+    stretches = [(lesion.end(), end)]
+    stretches += (
+        [(end, following)] if end < sentence_end and not words.NEIGHBOUR.search(text, lesion.end(), end) else []
+    )
+    stretches += [(leading, start)] if max(sentence_start, claimed) <= leading < start else []
+    for first, last in stretches:
+        if last <= limit and not words.SPARED.search(text, first, last):
+            places = [p for p in _places_after(passage, first, last) if kind(p) in SITES and kind(p) != "ventricle"]
+            if places and not passage.negated(*places[0].span()):
+                return places
+    return []
 
 
 def _places_before(text: str, start: int, end: int) -> Iterator[Match]:
-    places = [place for place in words.PLACE.all(text, start, end + 2) if place.end() <= end]
-    own = [place for place in places if not words.SPARED.match(text, place.end(), end)]
-    for index, place in enumerate(own):
-        if index == 0 or not words.NEIGHBOUR.search(text, own[0].end(), place.start()):
-            yield place
-        elif kind(place) in ("outside", "ventricle") and place.end() >= end - 2 and index == len(own) - 1:
+    spared = words.SPARED.last(text, start, end)
+    places = [
+        place for place in words.PLACE.all(text, spared.end() if spared else start, end + 2) if place.end() <= end
+    ]
+    for place in places:
+        adjoins = kind(place) in ("outside", "ventricle") and place is places[-1] and place.end() >= end - 2
+        if adjoins or not words.NEIGHBOUR.search(text, places[0].end(), place.start()):
             yield place
 
 

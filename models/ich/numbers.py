@@ -5,23 +5,24 @@ from .patterns.numbers import UNIT_HOURS, WORD_VALUES
 
 
 def millimetres(size: str, unit: str) -> float:
-    return round(float(size) * (1 if unit.startswith(("m", "毫")) else 10), 2)
+    return round(number(size) * (1 if unit.startswith(("m", "毫")) else 10), 2)
 
 
 def hours(duration: Match) -> float:
     """The length of a match of DURATION."""
     unit = duration["unit"]
-    count = _count(duration["count"]) + (0.5 if duration["half"] else 0)
+    count = number(duration["count"]) + (0.5 if duration["half"] else 0)
     return round(count * UNIT_HOURS[unit[:2] if unit.isascii() else unit[0]], 2)
 
 
-def _count(text: str) -> float:
-    if text[0].isascii():
-        return WORD_VALUES.get(text) or float(text)
+def number(text: str) -> float:
+    """A number in digits, or one under a hundred in words."""
+    if text in WORD_VALUES:
+        return WORD_VALUES[text]
+    if text.isascii():
+        return float(text) if text[0].isdigit() else sum(map(number, text.replace("-", " ").split()))
     tens, ten, ones = text.partition("十")
-    if ten:
-        return 10 * WORD_VALUES.get(tens, 1) + WORD_VALUES.get(ones, 0)
-    return WORD_VALUES[text[-1]]
+    return 10 * WORD_VALUES.get(tens, 1) + WORD_VALUES.get(ones, 0) if ten else WORD_VALUES[text[-1]]
 
 
 def first_number(match: Match) -> float:

@@ -137,14 +137,16 @@ class Passage:
         return bool(relatives) and not words.PATIENT.search(self.text, relatives[-1].end(), start)
 
     def dated_past(self, start: int, end: int) -> bool:
-        first, last = self.sentence(start)
+        """Whether the wording, and not just the section, puts a finding in the past."""
+        text, (first, last) = self.text, self.sentence(start)
         if self._open(words.PAST, words.PAST_ENDS, first, start):
             return True
-        clause_start = self.clause(start)[0]
-        if self._open(words.OLD, words.PAST_ENDS, clause_start, start):
+        cue = self._open(words.HISTORY, words.PAST_ENDS, first, start)
+        cue = cue or self._open(words.OLD, words.PAST_ENDS, self.clause(start)[0], start)
+        if cue and not words.HISTORY_ENDS.search(text, cue.end(), end if cue[0] == "既往" else start):
             return True
-        after = words.OLD_AFTER.match(self.text, end, max(last, end))
-        return bool(after) and not words.NEW_TOPIC.search(self.text, end, after.end())
+        after = words.OLD_AFTER.match(text, end, max(last, end))
+        return bool(after) and not words.NEW_TOPIC.search(text, end, after.end())
 
     def _open(self, opener: Cue, closer: Cue, start: int, end: int) -> Match | None:
         """The last cue before `end`, if nothing has closed its scope."""

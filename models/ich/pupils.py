@@ -62,14 +62,18 @@ def read_pupils(timelines: Sequence[Timeline], found: Findings) -> None:
 
 def _accounts(timeline: Timeline) -> Iterator[Reading[Pupils]]:
     passage = timeline.passage
-    prosthetic = {side for match in words.PROSTHESIS.all(passage.text) for side in _eye_of(passage, match)}
+    known = {side for match in words.PROSTHESIS.all(passage.text) for side in _eye_of(passage, match)}
     read = 0
     for match in words.PUPIL.all(passage.text):
-        if match.start() >= read and passage.frame(*match.span()) is Stance.AFFIRMED:
-            start, read = _extent(passage, match)
-            pupils = _described(passage, start, read)
-            if pupils != Pupils():
-                pupils.explained = prosthetic | _explained(passage, start, read)
+        if match.start() < read or (stance := passage.frame(*match.span())) not in (Stance.AFFIRMED, Stance.OLD):
+            continue
+        start, read = _extent(passage, match)
+        pupils = _described(passage, start, read)
+        if pupils != Pupils():
+            pupils.explained = known | _explained(passage, start, read)
+            if stance is Stance.OLD:
+                known = pupils.explained
+            else:
                 yield passage.reading(pupils, timeline.exam(*match.span()), start, read)
 
 
@@ -145,8 +149,12 @@ def _note_size(pupils: Pupils, sides: tuple[str, ...], size: str, unit: str) -> 
 
 
 def _explained(passage: Passage, start: int, end: int) -> set[str]:
-    causes = words.EYE_CAUSE.all(passage.text, passage.clause(start)[0], passage.clause(end)[1])
-    return {side for cause in causes if not passage.negated(*cause.span()) for side in _eye_of(passage, cause)}
+    """Surgery on both eyes does not explain one blown pupil, so it excuses neither side."""
+    first = passage.clause(max(passage.sentence(start)[0], passage.clause(start)[0] - 1))[0]
+    last = passage.clause(min(end, passage.sentence(end - 1)[1] - 1))[1]
+    causes = [cause for cause in words.EYE_CAUSE.all(passage.text, first, last) if not passage.negated(*cause.span())]
+    eyes = [_eye_of(passage, cause) for cause in causes]
+    return {eye[0] if len(eye) == 1 else "both" for eye in eyes}
 
 
 def _eye_of(passage: Passage, cause: Match) -> tuple[str, ...]:

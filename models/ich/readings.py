@@ -5,8 +5,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from ...schemas.ich import FACTS
 
-# When a statement was true: before arrival, on arrival, as the note was written, or at a stated repeat.
-EARLIER, ARRIVAL, PLAIN, LATER = range(4)
+# When a statement was true: before arrival, on arrival, undated, after what the note has told so far, or at a repeat.
+# Only the first and the last can move a statement from its place in the note.
+EARLIER, ARRIVAL, PLAIN, THEN, LATER = range(5)
 
 LIMITS = {column.name: (column.low, column.high) for column in FACTS if None not in (column.low, column.high)}
 
@@ -76,7 +77,7 @@ def by_moment(readings: Sequence[Reading[Value]]) -> list[list[Reading[Value]]]:
 
     def order(moment: Moment) -> tuple[int, ...]:
         note = first if moment.when < PLAIN else moment.note
-        return note, max(moment.when, PLAIN) if moment.when != EARLIER else EARLIER, moment.note, moment.start
+        return note, moment.when if moment.when in (EARLIER, LATER) else PLAIN, moment.note, moment.start
 
     return [groups[moment] for moment in sorted(groups, key=order)]
 
@@ -96,6 +97,9 @@ class Findings:
         if fact in LIMITS and value is not None and not plausible(fact, value):
             return
         self.values[fact] = value
+        self.cite(fact, readings)
+
+    def cite(self, fact: str, readings: Iterable[Reading[Any]]) -> None:
         self.evidence += [Evidence(fact, *source) for source in dict.fromkeys(r.source for r in readings)]
 
     def set_any(self, fact: str, readings: Sequence[Reading[bool]]) -> None:

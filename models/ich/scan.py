@@ -101,9 +101,11 @@ def _signs(timeline: Timeline) -> Iterator[tuple[str, Reading[bool]]]:
         yield kind(match), passage.reading(False, timeline.scan(match.start()), *match.span())
     for fact, match in _sign_matches(passage):
         reading = timeline.statement(match)
+        clause = passage.clause(match.start())
+        if not reading and fact in _CAUSES and _is_suspected(passage, match):
+            reading = passage.reading(True, timeline.scan(match.start()), *match.span())
         if not reading:
             continue
-        clause = passage.clause(match.start())
         if fact == "herniation":
             # A clinician's diagnosis of herniation stands, though the same note's scan does not show it.
             reading = reading._replace(moment=reading.moment._replace(start=0))
@@ -117,6 +119,12 @@ def _signs(timeline: Timeline) -> Iterator[tuple[str, Reading[bool]]]:
             yield "obstructive_hydrocephalus", reading._replace(value=reading.value and not communicating)
         elif fact == "ventricular_cast" and reading.value:
             yield "ivh", reading
+
+
+def _is_suspected(passage: Passage, cause: Match) -> bool:
+    """A cause is there already or not at all, so "警惕动脉瘤" is a suspicion, where "警惕脑疝" is a warning."""
+    feared = passage.stance(*cause.span()) is Stance.HYPOTHETICAL and passage.section(cause.start()) != "differential"
+    return feared and bool(words.SUSPICION.search(passage.text, *passage.clause(cause.start())))
 
 
 def _sign_matches(passage: Passage) -> Iterator[tuple[str, Match]]:

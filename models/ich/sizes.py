@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from .lesions import Mention
-from .numbers import millimetres
+from .numbers import millimetres, number
 from .passage import REACH
 from .patterns import bleeds as words
 from .patterns import scan
@@ -41,6 +41,7 @@ class Sizer:
                 singles.setdefault((owner.start, self.passage.sentence(match.start())[1]), []).append((owner, match))
         for group in singles.values():
             sides = [millimetres(*filter(None, match.groups())) / 10 for _, match in group]
+            sides += self._depth(group[-1][1].end()) if len(sides) == 2 else []
             self._add_sides(group[0][0], sides, group[0][1].start(), group[-1][1].end())
         for match in words.VOLUME.all(self.text):
             if not self._ends_product(match) and (owner := self._owner(match)):
@@ -54,14 +55,14 @@ class Sizer:
         return bool(words.TIMES.search(self.text, max(0, match.start() - 4), match.start()))
 
     def _owner(self, figure: Match) -> Mention | None:
-        """The mention that a figure measures: the next one if it follows at once ("a 27 mL haematoma"), else the last."""
+        """The mention that a figure measures: one that follows at once ("a 27 mL haematoma"), else the last."""
         passage, text, (start, end) = self.passage, self.text, figure.span()
         if words.OF_SOMETHING_ELSE.match(text, end) or passage.hypothetical(start, end):
             return None
         index = bisect_right(self._starts, start)
-        if index < len(self.mentions) and words.LEADS_TO_BLEED.match(text, end, self._starts[index]):
-            if not self._ends_own_phrase(index, start):
-                return self.mentions[index]
+        leads = index < len(self.mentions) and words.LEADS_TO_BLEED.match(text, end, self._starts[index])
+        if leads and not self._ends_own_phrase(index, start):
+            return self.mentions[index]
         if index == 0:
             return None
         sentence_start = passage.sentence(start)[0]
@@ -76,7 +77,8 @@ class Sizer:
         """A sentence that names no bleed may still measure one: "It measures 6 by 4 by 3 cm"."""
         start, end = self.passage.clause(figure.start())
         bare = figure.end() - figure.start() + 3 >= end - start
-        return figure.start() < mention.end or bare or bool(words.SIZE_WORD.search(self.text, start, end))
+        opens_scan = self.timeline.scan(start).start >= self.passage.sentence(start)[0]
+        return figure.start() < mention.end or bare or opens_scan or bool(words.SIZE_WORD.search(self.text, start, end))
 
     def _ends_own_phrase(self, index: int, start: int) -> bool:
         """In "thalamic bleed 12 mL IVH", the figure belongs to what stands just before it."""
@@ -152,12 +154,12 @@ class Sizer:
     def _is_former(self, start: int, end: int) -> bool:
         before = words.FORMER_SIZE.search(self.text, *self._lead(start))
         # In "外院CT示出血10ml" the cue dates the scan itself.
-        if before and not scan.SHOWS.search(self.text, before.start(), start):
+        if before and not scan.OWN_RESULT.search(self.text, before.start(), start):
             return True
         return bool(words.FORMER_SIZE_AFTER.match(self.text, end))
 
     def _add_volume(self, owner: Mention, match: Match) -> None:
-        size, low = float(match["size"]), float(match["low"] or match["size"])
+        size, low = float(number(match["size"])), float(number(match["low"] or match["size"]))
         if not 0 < size <= MAX_VOLUME or low > MAX_VOLUME:
             return
         moment, (start, end) = self.timeline.scan(match.start()), match.span()
@@ -171,7 +173,8 @@ class Sizer:
             former, low, start = False, size, match.start("size")
         elif former and match["low"]:
             former = False
-        volume = Range(min(low, size), max(low, size))
+        error = float(match["error"] or 0)
+        volume = Range(max(min(low, size) - error, 0), min(max(low, size) + error, MAX_VOLUME))
         if match["odd"]:
             volume = Range(size + _JUST, min(size + _ODD, MAX_VOLUME))
         elif match["bound"] == "以上" or words.OVER.search(self.text, *lead):

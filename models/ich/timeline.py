@@ -6,13 +6,15 @@ from collections.abc import Container, Iterator
 from .passage import Passage, Stance
 from .patterns import context, scan
 from .patterns.cue import Cue, Match, kind
-from .readings import ARRIVAL, EARLIER, LATER, PLAIN, Moment, Reading
+from .readings import ARRIVAL, EARLIER, LATER, PLAIN, THEN, Moment, Reading
 
-_WHEN = {"earlier": EARLIER, "arrival": ARRIVAL, "here": PLAIN, "later": LATER}
+_WHEN = {"earlier": EARLIER, "arrival": ARRIVAL, "here": PLAIN, "then": THEN, "later": LATER}
 # What these notes say of the arrival is their own finding. Other notes recite it.
 _FIRST_HAND = ("admission", "emergency")
 # A shorter sentence, such as "GCS 15.", recurs without having been copied.
 _COPIED_LENGTH = 16
+# Readings this near to "the two disagree" are rival accounts of one moment, not a change.
+_DISPUTED = 120
 
 
 class Timeline:
@@ -24,10 +26,13 @@ class Timeline:
         self._cues = list(context.TIME.all(passage.text))
         self._cue_starts = [cue.start() for cue in self._cues]
         self._exam_start = next((header.start() for header in passage.headers if kind(header) == "exam"), 0)
+        repeats = (cue.start() for cue in self._cues if kind(cue) == "later" and cue.end() >= self._exam_start - 1)
+        self._first_repeat = next(repeats, len(passage.text))
+        self._disputes = [match.start() for match in context.DISPUTE.all(passage.text)]
         self.scans: list[Reading[bool]] = []
         self._scans = [Moment(passage.index, PLAIN, -1)]
         for start, end, when in self._find_scans():
-            inherited = LATER if when == PLAIN and self._scans[-1].when == LATER else when
+            inherited = LATER if when in (PLAIN, THEN) and self._scans[-1].when == LATER else when
             self._scans.append(Moment(passage.index, inherited, self._scan_start(start)))
             self.scans.append(passage.reading(True, self._scans[-1], start, end))
         self._scan_starts = [moment.start for moment in self._scans]
@@ -52,13 +57,17 @@ class Timeline:
 
     def exam(self, start: int, end: int) -> Moment:
         """A cue holds to the end of its sentence. After "repeat" or "now", what follows stays as late."""
-        first = self.passage.sentence(start)[0]
         cue = self._cue_after(end) or self._cue_before(start)
         when, begins = (_WHEN[kind(cue)], cue.start()) if cue else (PLAIN, 0)
-        if cue and cue.start() < first and when != LATER:
+        if cue and cue.start() < self.passage.sentence(start)[0] and when < THEN:
             when, begins = PLAIN, cue.end()
-        if begins < self._exam_start <= start:
-            begins = self._exam_start
+        if start < self._exam_start:
+            # "Now" in a history is still before the examination.
+            when = min(when, THEN)
+        elif begins < self._exam_start:
+            when, begins = when if cue and cue.end() >= self._exam_start - 1 else PLAIN, self._exam_start
+        if when >= PLAIN and start > self._first_repeat:
+            when = LATER
         return self._recited(Moment(self.passage.index, when, begins), start)
 
     def _cue_before(self, at: int) -> Match | None:
@@ -74,6 +83,9 @@ class Timeline:
 
     def _recited(self, moment: Moment, at: int) -> Moment:
         passage = self.passage
+        index = bisect_left(self._disputes, at - _DISPUTED // 2)
+        if moment.when in (ARRIVAL, PLAIN) and index < len(self._disputes) and self._disputes[index] - at <= _DISPUTED:
+            moment = Moment(moment.note, PLAIN, max(0, self._disputes[index] - _DISPUTED))
         if passage.index == 0:
             return moment
         start, end = passage.sentence(at)
@@ -114,7 +126,7 @@ class Timeline:
         times = {_WHEN[kind(cue)] for cue in cues if not scan.COMPARED_WITH.search(text, clause_start, cue.start())}
         if {EARLIER, PLAIN} <= times and scan.OWN_HOSPITAL.search(text, clause_start, label_end):
             times.remove(EARLIER)
-        for when in (EARLIER, LATER, ARRIVAL, PLAIN):
+        for when in (EARLIER, LATER, ARRIVAL, THEN, PLAIN):
             if when in times:
                 return when
         before = self._cue_before(start)

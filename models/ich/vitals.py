@@ -17,6 +17,7 @@ _ANALYTES = ("gcs", "systolic_bp", "diastolic_bp", "heart_rate", "spo2", "inr", 
 # Puts a charted value after all that the note before it says.
 _AFTER_TEXT = 1 << 40
 _ONSET_WITHIN = 600
+_MMHG_IN_KPA = 7.5
 
 Charted = dict[str, list[Reading[float]]]
 
@@ -83,7 +84,13 @@ def _pressures(timeline: Timeline) -> Iterator[tuple[Reading[float], Reading[flo
     for match in words.PRESSURE.all(text):
         high, low = float(match["high"]), float(match["low"])
         named = match["unit"] or words.PRESSURE_WORD.search(text, passage.sentence(match.start())[0], match.start())
-        if high > low and (named or (high >= 100 and high - low >= 20 and low >= 45)) and _is_today(passage, match):
+        bare = not words.NOT_PRESSURE.search(text, *passage.clause(match.start())) and high - 20 >= low >= 45
+        if high > low and (named or bare) and _is_today(passage, match):
+            reading = passage.reading(high, timeline.exam(*match.span()), *match.span())
+            yield reading, reading._replace(value=low)
+    for match in words.KILOPASCALS.all(text) if "kpa" in text else ():
+        if _is_today(passage, match):
+            high, low = (float(round(float(figure) * _MMHG_IN_KPA)) for figure in match.groups())
             reading = passage.reading(high, timeline.exam(*match.span()), *match.span())
             yield reading, reading._replace(value=low)
     for match in words.SYSTOLIC.all(text):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .bleeds import Bleed
 from .numbers import first_number
 from .patterns import bleeds as words
-from .readings import LATER, Findings, Moment, Range, Reading, by_moment, hull, latest
+from .readings import ARRIVAL, PLAIN, THEN, Findings, Moment, Range, Reading, by_moment, hull, latest
 from .sizes import MAX_VOLUME
 from .timeline import Timeline
 
@@ -45,6 +45,8 @@ def measure(bleed: Bleed, growth: Growth, recitals: set[Moment]) -> tuple[Range,
     if not scans:
         _set_stated_growth(found, growth, gains)
         return _SPECK if all(mention.speck for mention in bleed.mentions) else ANY_VOLUME, found
+    if bleed.side == "both":
+        scans = [[max(scan, key=lambda reading: reading.value)] for scan in scans]
     volume = hull(reading.value for reading in scans[-1])
     earlier = [reading for scan in scans[:-1] for reading in scan] + bleed.gathered("former_volumes")
     if earlier:
@@ -77,8 +79,13 @@ def _scans(bleed: Bleed, recitals: set[Moment]) -> list[Scan]:
     current = None
     for scan in by_moment(stated + [r for r in bleed.gathered("products") if r.moment not in measured]):
         volume, moment = hull(reading.value for reading in scan), scan[0].moment
-        if current and volume in superseded and (moment.when != LATER or volume.high < current.low):
+        if current and volume in superseded and (moment.when < THEN or volume.high < current.low):
             recitals.add(moment)
+            continue
+        if current and moment.when == ARRIVAL and scans[-1][0].moment.when >= PLAIN and volume.high < current.low:
+            # A bleed does not shrink within hours, so the smaller admission scan came first though told last.
+            recitals.add(moment)
+            scans.insert(-1, scan)
             continue
         if current and current != volume:
             superseded.add(current)

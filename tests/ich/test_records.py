@@ -1,10 +1,9 @@
-"""Fictional, model-labelled records, one a line: `PLAN fact=value … | text`. `⏎` breaks a line and `¶` begins a note."""
+"""Fictional, model-labelled records, one a line: `PLAN fact=value … | text`. ⏎ breaks a line and ¶ begins a note."""
 
 import json
 from pathlib import Path
 
 import pytest
-
 from nightrounds.models.episode import Episode, EpisodeNote
 from nightrounds.models.ich.assess import assess
 from nightrounds.models.ich.rules import load_rules

@@ -3,33 +3,48 @@
 from .cue import Cue, Kinds
 from .numbers import NUMBER
 
-_SCORE = r"(?<![\d.])(?:1[0-5]|0?[3-9])(?![\d]|\.\d|:\d| ?(?:mm|cm|ml|h\b|hours?|hrs?|min|小时|分钟|天|岁|days?|points? (?:drop|fall)))"
+_SCORE = (
+    r"(?<![\d.])(?:1[0-5]|0?[3-9]|\b(?:eight|nine|ten|eleven|twelve|(?:thir|four|fif)teen)\b)(?![\d]|\.\d|:\d"
+    r"| ?(?:mm|cm|ml|h\b|hours?|hrs?|min|小时|分钟|天|岁|days?|points? (?:drop|fall|lower)|-point|\+(?! ?t)|:|月|日))"
+)
 SCALE = Cue("格拉斯哥(?:昏迷)?(?:量表|指数)?|昏迷(?:评分|指数)", r"gcs|glasgow(?: coma)?(?: (?:scale|score))*")
-_FILLER = (
-    r"(?:[ :=为是约在达仅评总计得昏迷分量表现目前已(),]|(?<![a-z])(?:score|total|of|is|was|now|remains?|remained|still|currently|at|only|about|approximately"
-    r"|has|had|been|then|stable|unchanged|gcs|on|arrival|admission|scene|initially|today|here|(?:dropp|declin|decreas|deteriorat|improv|worsen|fall)\w*|fell|down|rose|to"
-    r"|recorded|documented|as|between)(?![a-z])|下?降[至到为]|[升恢复][至到]?|\d\d?:\d\d)"
+# What may stand between the scale's name and its score: no other figure, and no end of a clause.
+_FILLER = r"(?:\d\d?:\d\d|\d+ ?(?:小时|分钟|hours?|h|minutes?|min)|(?!无法|不详|未|not|unable)[^\d,;<>≤≥\n])"
+_NOT_A_TOTAL = (
+    r"(?<![evm])(?<!\b[evm][ :=])(?<!by )(?<!下降)(?<!降低)(?<!睁眼)(?<!睁眼反应)(?<!eyes )(?<!eye )(?<!opening )"
 )
 TOTAL = Cue(
-    symbols=rf"{_FILLER}{{0,24}}?(?P<former>(?:from |[由从](?:入院时的?)?))?(?P<first>{_SCORE})(?P<tube> ?t(?![a-z]))?(?: ?/ ?15)?分?"
+    symbols=rf"{_FILLER}{{0,40}}?(?P<former>from |[由从][^\d,]{{0,6}})?{_NOT_A_TOTAL}(?P<first>{_SCORE})"
+    r"(?: ?t(?![a-z]))?(?: ?/ ?15)?分?"
     rf"(?: ?(?P<link>-{{1,2}}|~|至|到|to|or|and) ?(?P<second>{_SCORE}))?"
 )
-# A further score in the same sentence, without the scale's name.
+# Past the end of the sentence, only a stated change is taken for a score.
+RESCORED = Cue(
+    "[再复][评测]|[降升][至到为]\\d+分", r"(?:it|score) (?:\w+ ){0,2}(?:fell|fallen|dropped|declined|was|is)"
+)
+# A further score without the scale's name.
 NEXT_TOTAL = Cue(
-    symbols=rf"(?:(?P<former>\b(?:from|was|previously)(?: an? \w+| gcs| of)* )|(?:[降升][至到为]|现为?|→|-+>|\b(?:to|now|then|currently)\b) ?)"
+    symbols=r"(?:(?P<former>\b(?:from|was|previously)(?: an? \w+| gcs| of)* |(?:[入来到][院诊]时|院前|现场|外院|此前"
+    r"|之前|原|较前)[为约(]?|\((?=\d+ (?:at|on|with|earlier|initially)))|(?:,|\band) (?=\d+ (?:at|by|after) )"
+    r"|(?:[降升][至到为]|现为?|[再复][评测查]分?为?|→"
+    r"|-+>|\b(?:to|now|then|currently|later|repeat|recheck)(?: it)?(?: is| was)?\b) ?)"
     rf"(?P<score>{_SCORE})(?! ?[/%x×]\s?(?!15)\d)"
 )
 OTHER_SCALE = Cue(
-    "血压|瞳孔|肌力|心率|呼吸|血糖|血肿", r"gcs|nihss|bp|hr|rr|pupils?|pressure|rate|glucose|ha?ematoma|shift|icp|pain"
+    "血压|瞳孔|肌力|心率|呼吸|血糖|血肿", r"nihss|bp|hr|rr|pupils?|pressure|rate|glucose|ha?ematoma|shift|icp|pain"
 )
-_GAP = r"[ ,+/、;分)-]{0,4}"
+_GAP = r"(?:[ ,+/、;分)-]{0,4}|\)[^\d.。;(]{1,24}\()"
 PARTS = Cue(
     symbols=rf"(?:(?<![a-z])e(?:yes?(?: opening)?)?|睁眼(?:反应)?)[ :=(]{{0,2}}(?P<eyes>[1-4]){_GAP}"
-    rf"(?:(?:v(?:erbal(?: response)?|oice)?|语言(?:反应)?|言语(?:反应)?)[ :=(-]{{0,2}}(?P<verbal>1?t|[1-5]|et|nt|a|d){_GAP}"
+    r"(?:(?:v(?:erbal(?: response)?|oice)?|语言(?:反应)?|言语(?:反应)?)[ :=(-]{0,2}(?P<verbal>1?t|[1-5]|et|nt|a"
+    rf"|d){_GAP}"
     rf"(?:m(?:otor(?: response)?)?|运动(?:反应)?)[ :=(]{{0,2}}(?P<motor>[1-6])"
-    rf"|m[ :=]?(?P<motor_first>[1-6]){_GAP}v[ :=]?(?P<verbal_last>1?t|[1-5]))(?!\d)(?:\)? ?[=,(]? ?(?:total |总分|共|合计)?(?P<sum>(?<=[=(分计共 ]){_SCORE})(?=[分)t,.。;]|/15|$))?"
+    rf"|m[ :=]?(?P<motor_first>[1-6]){_GAP}v[ :=]?(?P<verbal_last>1?t|[1-5]))(?!\d)(?:\)? ?[=,(]? ?(?:total |总分|共"
+    rf"|合计)?(?P<sum>(?<=[=(分计共 ]){_SCORE})(?=[分)t,.。;]|/15|$))?"
 )
-SUM = Cue(symbols=r"[ :=评分为]{0,6}(?P<eyes>[1-4]) ?\+ ?(?P<verbal>[1-5t]) ?\+ ?(?P<motor>[1-6])")
+SUM = Cue(
+    symbols=r"[ :=评分为]{0,6}(?P<eyes>[1-4])(?: ?[+-] ?|(?=t))(?P<verbal>[1-5t])(?: ?[+-] ?|(?<=t))(?P<motor>[1-6])"
+)
 
 LEVELS = {
     "deep": (3, 4),
@@ -57,7 +72,8 @@ LEVEL = Kinds(
         "somnolent": ("嗜睡", r"somnolen(?:t|ce)|drows(?:y|iness)|letharg(?:ic|y)"),
         "alert": (
             "(?:神[志智]|意识)(?:状态)?[:尚仍已转]{0,2}清|神清|清醒(?!后|时)",
-            r"(?<!stroke )(?<!code )(?<!medical )alert(?! (?:was|called|activat))|(?:fully|wide) (?:awake|conscious)|a(?:&|a|/)?o ?x ?[34]"
+            r"awake(?=, follow)|(?<!stroke )(?<!code )(?<!medical )alert(?! (?:was|called|activat))"
+            r"|(?:fully|wide) (?:awake|conscious)|a(?:&|a|/)?o ?x ?[34]"
             r"|awake(?:,| and) (?:fully )?(?:orient|convers)\w+",
         ),
         "clouded": ("(?:神志|意识)(?:模糊|朦胧|恍惚|欠清)", r"confused|disorient(?:at)?ed"),
@@ -65,17 +81,32 @@ LEVEL = Kinds(
     }
 )
 _MIND = "(?:意识|神志)(?:障碍|状态|水平|程度|情况)?"
-_GRADUALLY = "(?:[较比]前|较[^,。;]{1,5}|呈|进行性|逐渐|逐步|渐|进一步|明显|突然|迅速|持续|不断|继续|再次|有所|急剧|在|也|又|已|程度|越来越){0,4}"
-_MIND_EN = r"(?:consciousness|conscious level|mental status|mentation|alertness|arousal|responsiveness|sensorium|loc|gcs|neuro\w* (?:status|exam))"
+_GRADUALLY = (
+    "(?:[较比]前|较[^,。;]{1,5}|呈|进行性|逐渐|逐步|渐|进一步|明显|突然|迅速|持续|不断|继续|再次|有所|急剧|在|也|又|已"
+    "|程度|越来越){0,4}"
+)
+_MIND_EN = (
+    r"(?:consciousness|conscious level|mental status|mentation|alertness|arousal|responsiveness|sensorium|loc|gcs"
+    r"|neuro\w* (?:status|exam))"
+)
 _WORSE_EN = r"(?:deteriorat\w+|declin(?:e|ed|ing)|worsen\w+|falling|dropping|decreasing)"
-_DULL_EN = r"(?:drows\w+|somnolen\w+|letharg\w+|obtund\w+|sleep\w+|unresponsive|stupor\w*|(?:difficult|hard\w*) to (?:a?rouse|wake))"
+_DULL_EN = (
+    r"(?:drows\w+|somnolen\w+|letharg\w+|obtund\w+|sleep\w+|unresponsive|stupor\w*|(?:difficult|hard\w*) to (?:a?rouse"
+    r"|wake))"
+)
 WORSENING = Cue(
     rf"(?:{_MIND}|昏迷|嗜睡|昏睡|意识不清){_GRADUALLY}(?:加深|加重|恶化|变差|转差|下降|差(?<=越来越差))"
-    "|(?:进行性|逐渐加重的|逐渐加深的)意识障碍|(?:转为|进展为|发展为|逐渐|渐)(?:出现|进入|陷入|呈|转入|变得)?(?:[浅中深]度?)?(?:昏迷|昏睡|嗜睡|意识不清|神志不清|呼之不应)|越来越(?:难叫醒|难以?唤醒|叫不醒|嗜睡|迷糊)",
+    r"|gcs[^,。;\d]{0,8}(?:下降|降低)了?[2-9]分|变得(?:嗜睡|昏睡|迷糊|难以?[唤叫]醒)|(?:唤醒|叫醒)(?:越来越|渐)困难"
+    "|(?:进行性|逐渐加重的|逐渐加深的)意识障碍|(?:转为|进展为|发展为|逐渐|渐)(?:出现|进入|陷入|呈|转入|变得)?"
+    "(?:[浅中深]度?)?(?:昏迷|昏睡|嗜睡|意识不清|神志不清|呼之不应)|越来越(?:难叫醒|难以?唤醒|叫不醒|嗜睡|迷糊)",
     rf"{_MIND_EN} (?:(?:has|is|was|had|been|continues to|\w+ly) ){{0,3}}{_WORSE_EN}(?! (?:\w+ )?(?:from|to|by) )"
     rf"|{_WORSE_EN} (?:(?:in|of|his|her|the|level) ){{0,4}}(?:{_MIND_EN}|{_DULL_EN})"
-    rf"|(?:progressive(?:ly)?|increasing(?:ly)?|steadily|more and more|bec[ao]m\w+ (?:\w+ )?more|(?:much|now) more) (?:more )?{_DULL_EN}"
-    r"|(?:less|decreasingly) (?:responsive|a?rousable|alert)|drowsier|sleepier|harder to (?:a?rouse|wake)"
+    r"|(?:progressive(?:ly)?|increasing(?:ly)?|steadily|more and more|bec[ao]m\w+ (?:\w+ )?more|(?:much|now) more) "
+    rf"(?:more )?{_DULL_EN}"
+    r"|(?:less|decreasingly) (?:responsive|a?rousable|alert)|bec[ao]m\w+ (?:drowsy|somnolent|lethargic|obtunded"
+    r"|unresponsive|comatose|(?:difficult|hard) to (?:a?rouse|wake))|drowsier|sleepier|harder to (?:a?rouse|wake)"
+    r"|gcs (?:\w+ ){1,3}?(?<!improved )(?<!rose )by (?:[2-9]|two|three|four|five)|(?:[2-9]|two|three|four)[ -]point "
+    r"(?:drop|fall|decline) in (?:\w+ )?gcs"
     r"|neuro\w* (?:deterioration|decline|worsening)|deteriorat\w+ neurologically",
 )
 STEADY = Cue(f"{_MIND}(?:无|未见?)[^,。;]{{0,4}}(?:加深|加重|恶化|变化|下降)")
@@ -83,10 +114,12 @@ STEADY = Cue(f"{_MIND}(?:无|未见?)[^,。;]{{0,4}}(?:加深|加重|恶化|变�
 PUPIL = Cue("瞳孔|[双两左右]瞳", r"pupil(?:s|lary)?|perr?la?|pearl|anisocori\w+")
 NOT_PUPIL = Cue(
     "肢|肌|巴氏|病理|面|舌|颈|角膜|血压|血肿|出血|中线|ct|鼻|偏|凝视|腱|征",
-    r"arms?|legs?|limbs?|hemi\w+|face|facial|weak\w*|gaze|corneals?|babinski|plantars?|toes?|bp|ct|ha?em\w+|shift|postur\w+|drift|gag|[lr][ul]e",
+    r"arms?|legs?|limbs?|hemi\w+|face|facial|weak\w*|gaze|corneals?|babinski|plantars?|toes?|bp|ct|ha?em\w+|shift"
+    r"|postur\w+|drift|gag|[lr][ul]e",
 )
 PUPIL_PAIR = Cue(
-    symbols=rf"(?P<first>[左右lr])侧? ?[:/] ?[左右lr]侧?[ =:约为]{{0,3}}(?P<a>{NUMBER}) ?(?:mm)? ?[:/] ?(?P<b>{NUMBER}) ?(?P<unit>mm|cm)?"
+    symbols=rf"(?P<first>[左右lr])侧?(?: ?[:/、] ?|(?=[左右]))[左右lr]侧?[ =:约为瞳孔直径分别]{{0,9}}(?P<a>{NUMBER}) ?"
+    rf"(?:mm)? ?[:/和、及] ?(?P<b>{NUMBER}) ?(?P<unit>mm|cm)?"
 )
 PUPIL_WORD = Kinds(
     {
@@ -94,29 +127,42 @@ PUPIL_WORD = Kinds(
         "left": ("左", r"left|lt?|os"),
         "right": ("右", r"right|rt?|od"),
         "one": ("一侧|单侧|患侧", r"one|unilateral(?:ly)?"),
-        "unequal": ("不等大|大小不[等一]|不等圆不等大", r"unequal|anisocori\w+|asymmetric\w*|larger than"),
+        "unequal": (
+            "较[左右对]侧(?:瞳孔)?[散扩]?[大小]|不等大|大小不[等一]|不等圆不等大",
+            r"unequal|anisocori\w+|asymmetric\w*|larger than",
+        ),
         "equal": ("等大|等圆", r"equal|perr?la?|pearl|symmetric\w*"),
         "blown": ("", r"blown"),
         "fixed": (
-            "消失|固定|无(?:对光|光)?反[应射]|反[应射][均:]?(?:\\(-\\)|阴性|无)",
-            r"fixed|(?:non|un)-? ?reacti\w+|(?:not|no longer) react\w*|no (?:\w+ )?(?:reaction|response|reflex)|absent|unresponsive|nr",
+            "消失|固定|无(?:对光|光)?反[应射]|\\( ?- ?\\)|反[应射][均:]?(?:阴性|无)",
+            r"fixed|(?:non|un)-? ?reacti\w+|(?:not|no longer) react\w*|no (?:\w+ )?(?:reaction|response|reflex)|absent"
+            r"|unresponsive|nr",
         ),
-        "reactive": ("灵敏|存在|迟钝|减弱|灵每", r"react\w+|brisk\w*|sluggish\w*"),
+        "reactive": ("\\(\\++\\)|灵敏|存在|迟钝|减弱|灵每", r"react\w+|brisk\w*|sluggish\w*"),
         "dilated": ("散大|扩大|放大", r"dilated|mydria\w+"),
-        "size": (rf"(?<![\d.])\d(?:\.\d\d?)? ?(?:mm|cm|毫米)(?!hg)", r"\d(?:\.\d\d?)? ?(?:mm|cm)"),
+        "size": (r"(?<![\d.])\d(?:\.\d\d?)? ?(?:mm|cm|毫米)(?!hg)", r"\d(?:\.\d\d?)? ?(?:mm|cm)"),
     }
 )
 SIDE_FOLLOWS = Cue(symbols=r"(?:on|in) the $|\($")
 EYE_CAUSE = Cue(
-    "义眼|假眼|假体|白内障|青光眼|虹膜|眼[部科]?(?:外伤|手术|术后)|人工晶|[散扩]瞳|失明|生理性|先天|自幼|眼球摘除|阿托品",
-    r"prosthe\w+|(?:glass|artificial|false) eye|surgical|post-?op\w*|cataract|iridectomy|glaucoma|physiologic\w*|long-?standing|congenital|adie\w*"
-    r"|(?:eye|ocular) (?:surgery|trauma|injury|drops)|mydriatic|tropicamide|atropine|enucleat\w+|blind|since childhood|chronic\w*|baseline",
+    "义眼|假眼|假体|白内障|青光眼|虹膜|眼[部科]?(?:外伤|手术|术后)|人工晶|[散扩]瞳|失明|生理性|先天|自幼|眼球摘除"
+    "|阿托品",
+    r"prosthe\w+|(?:glass|artificial|false) eye|surgical(?= (?:\w+ )?pupil|\))|post-?surgical|cataract|iridectomy"
+    r"|glaucoma|physiologic\w*|long-?standing|congenital|adie\w*"
+    r"|(?:eye|ocular) (?:surgery|trauma|injury|drops)|mydriatic|tropicamide|atropine|enucleat\w+|blind|since childhood"
+    r"|chronic(?= \w*\)|ally)|(?:at|is) baseline",
 )
 
-_IS = r"(?:[ :=为约达是至在高升仅值数计(]|(?<![a-z])(?:is|was|of|at|to|up|peaked|rose|now|count|only|about|initially|on arrival|elevated|reading|measured)(?![a-z])){0,14}"
-PRESSURE = Cue(
-    symbols=r"(?<![\d./])(?P<high>\d{2,3}) ?(?:mmhg)? ?(?:/|over) ?(?P<low>\d{2,3})(?![\d/])(?P<unit> ?(?:mm ?hg|毫米汞柱))?"
+_IS = (
+    r"(?:[ :=为约达是至在高升仅值数计减少降低偏(]|(?<![a-z])(?:is|are|were|today|level|back|came|returned|low|just|was"
+    r"|of|at|to|up|peaked|rose|now|count|only|about|initially|on arrival|elevated|reading|measured)(?![a-z])){0,14}"
 )
+PRESSURE = Cue(
+    symbols=r"(?<![\d./])(?P<high>\d{2,3}) ?(?:mmhg)? ?(?:/|over) ?(?P<low>\d{2,3})(?![\d/])"
+    r"(?P<unit> ?(?:mm ?hg|毫米汞柱))?"
+)
+KILOPASCALS = Cue(symbols=rf"(?P<high>{NUMBER}) ?/ ?(?P<low>{NUMBER}) ?kpa")
+NOT_PRESSURE = Cue("尿|入量|视力", r"urine|output|vision|acuity|i/o")
 PRESSURE_WORD = Cue("血[压圧]", r"n?i?bp|b/p|pressures?|vitals?|vs|hypertensive|obs")
 SYSTOLIC = Cue(
     rf"(?:收缩压|高压){_IS}(\d{{2,3}})(?![\d/])",
@@ -132,11 +178,13 @@ MEASUREMENTS = {
     ),
     "inr": Cue(
         rf"国际标准化?比[值率]\)?{_IS}({NUMBER})",
-        symbols=rf"\b(?:inr|international normali[sz]ed ratio)\)?{_IS}>? ?({NUMBER})(?! ?(?:-|to|~) ?\d| ?(?:天|周|days?|weeks?))",
+        symbols=rf"\b(?:inr|international normali[sz]ed ratio)\)?{_IS}>? ?({NUMBER})(?! ?(?:-|to|~) ?\d"
+        r"| ?(?:天|周|days?|weeks?))",
     ),
 }
 PLATELETS = Cue(
-    symbols=rf"(?:(?<!抗)血小板|\bplts?|\bplatelets?)\)?{_IS}(?P<count>\d{{1,3}}(?:,\d{{3}})|\d{{1,7}}(?:\.\d+)?)(?P<myriad> ?万)?"
+    symbols=rf"(?:(?<!抗)血小板|\bplts?|\bplatelets?)\)?{_IS}(?P<count>\d{{1,3}}(?:,\d{{3}})|\d{{1,7}}(?:\.\d+)?)"
+    r"(?P<myriad> ?万)?"
     r"(?! ?(?:\d|u\b|units?|个?单位|治疗量|袋|pools?|packs?|年|天))"
 )
 SYMPTOM = Kinds(
@@ -146,7 +194,8 @@ SYMPTOM = Kinds(
         "vomiting": ("呕吐|吐[了过]", r"vomit\w*|emesis|threw up"),
         "babinski": (
             "巴氏征|巴[宾彬]斯基征|babinski'?s?[ 氏]?征|病理(?:征|反射)",
-            r"babinski(?:'s)?|up-?going (?:plantar|toe)s?|(?:plantars?|toes?) (?:is |are |response )?(?:up-?going|extensor)|extensor plantars?",
+            r"babinski(?:'s)?|up-?going (?:plantar|toe)s?|(?:plantars?|toes?) (?:is |are |response )?(?:up-?going"
+            r"|extensor)|extensor plantars?",
         ),
     }
 )
@@ -158,11 +207,13 @@ BECAME = Cue(
 )
 PROSTHESIS = Cue(
     "义眼|假眼",
-    r"(?:glass|artificial|false|prosthetic)(?= (?:left |right )?eye)|(?:ocular|eye) prosthesis|eye is (?:a )?prosthe\w+",
+    r"(?:glass|artificial|false|prosthetic)(?= (?:left |right )?eye)|(?:ocular|eye) prosthesis"
+    r"|eye is (?:a )?prosthe\w+",
 )
 OF_PUPILS = Cue(
     "瞳|光|反[射应]|等大|等圆|散大|固定|直径|圆|[左右]",
-    r"pupils?|light|(?:non-?|un)?react\w+|fixed|dilated|brisk|sluggish|(?:un)?equal|round|left|right|irregular|anisocori\w+",
+    r"pupils?|light|(?:non-?|un)?react\w+|fixed|dilated|brisk|sluggish|(?:un)?equal|round|left|right|irregular"
+    r"|anisocori\w+",
     symbols=r"\d ?[mc]m",
 )
 JUST_DENIED = Cue(

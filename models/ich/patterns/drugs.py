@@ -49,13 +49,14 @@ NOT_SYSTEMIC = Cue(
     r"|(?:1|2|10|100) ?(?:unt|units?)/ml",
 )
 STOPPED = Cue(
-    "停(?![车留经])|未再[服用吃]|不再[服用吃]|没再[服用吃]|末次|最后一次",
+    "停(?![车留经])|至(?=[^,。;今]{1,6}前)|未再[服用吃]|不再[服用吃]|没再[服用吃]|末次|最后一次",
     r"stop(?:ped|ping)?|discontinu\w+|ceased|d/c'?d?|dc'?d|held|hold(?:ing)?|withh[eo]ld|off|quit|ran out|completed"
     r"|finished|ended|withdrawn|until|last (?:dose|taken|took)|(?:not|n't) (?:taken|had|used)|none (?:for|since)",
 )
 FORMER = Cue(
-    "曾|以前|既往短期|已停|未再|不再",
-    r"previously|formerly|former|used to|no longer|in the past|prior|previous|remote|completed|finished|course of",
+    "曾(?!因)|以前|既往短期|已停|未再|不再",
+    r"previously|formerly|former|used to|no longer|in the past|(?:prior|previous|remote)(?! to)|completed|finished"
+    r"|course of",
 )
 SWITCHED_TO = Cue(
     "[改换][用为服成]|现服|目前服|继续|仍", r"(?:switched|changed|converted) to|now|started|continues?|still"
@@ -66,10 +67,11 @@ LONG_AGO = Cue(
     r"|(?:in|since) (?:(?:19|20)\d\d|\[date\]|january|february|march|april|may|june|july|august|\w+ember|october)",
 )
 PRESCRIBED_NOW = Cue(
-    "予|加用|启动|禁[用忌]|避免|慎用|暂不|暂缓|不宜",
-    r"start|begin|give|avoid|hold|prophyla\w+|contraindicated|resume|restart|declined|refused|considered",
+    "予|建议|加用|启动|禁[用忌]|避免|慎用|暂不|暂缓|不宜",
+    r"start|begin|give|avoid|hold|prophyla\w+|contraindicated|resume|restart|declined|refused|considered|advised"
+    r"|recommended",
 )
-STARTED = Cue("予以?$|加用|启动", r"(?:start|begin|give|resume|restart)(?= \w*$)|declined|refused|considered")
+ADVISED = Cue("建议|拒绝?服", r"declined|refused|considered|advised|recommended|candidate")
 SAME_DRUG = Cue(
     "已?停|已于|[^,。;]{0,8}前已?(?:自行)?停",
     symbols=r" ?(?:it|this|that|s?he) (?:\w+ ){0,2}(?:stopped|discontinued)| ?(?:stopped|discontinued|last dose)",
@@ -84,4 +86,9 @@ FORMER_AFTER = Cue(symbols=r" (?:use )?(?:in the past|previously|for \w+ (?:mont
 CONTINUES = Cue("至今|一直|长期|仍|目前在?[服吃]", r"still|since|continues|ongoing")
 AGO = Cue("[余多]?前", symbols=r" (?:ago|earlier|before)")
 OVER = Cue("[余多]|超过", r"over|more than")
-JUST_NOW = Cue("今|昨|前[天日晚]|立即|即刻|入院后", r"today|yesterday|this (?:morning|evening)|last night|tonight|now")
+JUST_NOW = Cue("今|昨|前[天日晚]", r"today|yesterday|this (?:morning|evening)|last night|tonight")
+# An order to stop a drug shows that it was being taken, however long it is to be held.
+ORDER_TO_STOP = Cue("暂停|立即|即刻|入院后|嘱|予", r"hold(?:ing)?|withhold|stop|discontinue|will")
+NEVER_TAKEN = Cue(
+    "[^。;]{0,10}?(?:一直|从|均|但)(?:未|没有?)[服吃用]", symbols=r"[^.;]{0,30}? never (?:started|took|filled)"
+)

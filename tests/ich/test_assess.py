@@ -1,0 +1,122 @@
+import json
+import re
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from nightrounds.models.episode import Episode, EpisodeDrug, EpisodeLab, EpisodeNote
+from nightrounds.models.ich.assess import assess
+from nightrounds.models.ich.drugs import recognise_drug
+from nightrounds.models.ich.rules import load_rules
+from nightrounds.schemas.ich import DECISION, FACTS
+
+RULES = load_rules()
+NOON = datetime(2030, 5, 10, 12)
+SMALL = EpisodeNote("ed", "GCS 15, BP 170/90. CT: 6 mL right putaminal haemorrhage.", written_at=NOON)
+TEXTS = [
+    line.split(" | ", 1)[1]
+    for path in sorted(Path(__file__).parent.glob("records_*.txt"))
+    for line in path.read_text(encoding="utf-8").splitlines()
+    if " | " in line
+]
+# These are derived from other facts, which carry the evidence.
+DERIVED = {"sites", "supratentorial", "gcs_low", "gcs_high", "volume_ml_low", "volume_ml_high"}
+
+
+def lab(analyte, value, hours=1, **fields):
+    return EpisodeLab(f"{analyte}{hours}", analyte, "blood", value, at=NOON + timedelta(hours=hours), **fields)
+
+
+@pytest.mark.parametrize(
+    ("labs", "expected"),
+    [
+        ([lab("inr", 2.4)], {"plan": "IIA", "inr": 2.4}),
+        ([lab("platelets", 100, comparator="<")], {"plan": "IIA"}),
+        ([lab("platelets", 40)._replace(specimen="csf"), lab("inr", None)], {"plan": "IIB", "platelets": None}),
+        ([lab("systolic_bp", 230), lab("diastolic_bp", 125), lab("systolic_bp", 150, 2)], {"diastolic_bp": 125}),
+        ([lab("systolic_bp", 2300), lab("gcs", 99), lab("spo2", float("nan"))], {"systolic_bp": 170, "gcs": 15}),
+        ([lab("gcs", 12)], {"plan": "IIA", "gcs": 12, "deterioration": True}),
+        ([lab("gcs", 12, hours=-1)], {"plan": "IIB", "gcs": 15}),
+    ],
+)
+def test_labs(labs, expected):
+    result = assess(Episode([SMALL], labs), RULES)
+    assert (result.facts | result.decision).items() >= expected.items()
+
+
+@pytest.mark.parametrize(
+    ("started", "stopped", "counts"),
+    [(-300, None, True), (None, None, True), (-300, -7, True), (-300, -8, False), (-300, 1, True), (2, None, False)],
+)
+def test_a_drug_counts_if_taken_in_the_week_before(started, stopped, counts):
+    times = [None if days is None else NOON + timedelta(days=days) for days in (started, stopped)]
+    episode = Episode([SMALL], drugs=[EpisodeDrug("warfarin", *times)], admitted_at=NOON)
+    assert assess(episode, RULES).facts["anticoagulant"] is counts
+
+
+@pytest.mark.parametrize(
+    ("name", "generic"),
+    [
+        ("Warfarin Sodium 5 MG Oral Tablet", "warfarin"),
+        ("華法林鈉片", "warfarin"),
+        ("ELIQUIS 2.5mg", "apixaban"),
+        ("依诺肝素钠注射液", "enoxaparin"),
+        ("硫酸氢氯吡格雷片（波立维）", "clopidogrel"),
+        ("Heparin Flush (10 units/ml)", None),
+        ("肝素钠封管注射液", None),
+        ("Nasal spray", None),
+    ],
+)
+def test_recognise_drug(name, generic):
+    assert recognise_drug(name) == generic
+
+
+def test_evidence_quotes_the_reading_that_counted():
+    later = EpisodeNote("ct", "複查ＣＴ：右側殼核血腫約４０ｍｌ。")
+    evidence = assess(Episode([SMALL, later], [lab("inr", 1.1)]), RULES).evidence
+    assert [(e.note_key, later.text[e.start : e.end]) for e in evidence if e.fact == "volume_ml"] == [
+        ("ct", "４０ｍｌ")
+    ]
+    assert [e.lab_key for e in evidence if e.fact == "inr"] == ["inr1"]
+
+
+def test_every_fact_read_from_text_has_evidence():
+    for text in TEXTS:
+        result = assess(Episode([EpisodeNote("n", text)]), RULES)
+        found = {name for name, value in result.facts.items() if value} - DERIVED
+        assert found <= {evidence.fact for evidence in result.evidence}, text
+
+
+def test_no_notes_is_undecidable():
+    decision = assess(Episode([]), RULES).decision
+    assert (decision["plan"], decision["facts_missing"]) == ("undecidable", ["ct"])
+
+
+FIGURES = st.sampled_from(["0", "0.0", "0.001", "1", "3", "15", "16", "99", "299.9", "300", "999", "9999", "123456789"])
+PIECES = st.sampled_from(sorted({piece for text in TEXTS for piece in re.split(r"(?<=[，。,.])(?!\d)", text)}))
+
+
+@st.composite
+def garbled_notes(draw):
+    pieces = draw(st.lists(PIECES | st.sampled_from(TEXTS) | st.text(max_size=3), max_size=8))
+    return re.sub(r"[\d.]*\d", lambda figure: draw(FIGURES | st.just(figure[0])), "".join(pieces))
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(garbled_notes(), max_size=3), st.floats(), st.none() | st.integers(-5, 200))
+def test_any_record_gives_values_that_the_schema_allows(texts, value, age):
+    notes = [EpisodeNote(str(key), text) for key, text in enumerate(texts)]
+    labs = [lab(analyte, value, comparator="<") for analyte in ("gcs", "inr", "platelets", "systolic_bp")]
+    result = assess(Episode(notes, labs, age=age), RULES)
+    for values, columns in ((result.facts, FACTS), (result.decision, DECISION)):
+        assert list(json.loads(json.dumps(values, allow_nan=False))) == [column.name for column in columns]
+        for column in columns:
+            found = values[column.name]
+            for each in found if isinstance(found, list) else [] if found is None else [found]:
+                assert not column.values or each in column.values
+                assert column.low is None or each >= column.low
+                assert column.high is None or each <= column.high
+    for _, note_key, _, start, end in result.evidence:
+        assert note_key is None or 0 <= start < end <= len(texts[int(note_key)])
