@@ -46,7 +46,7 @@ def numeric_dates(view: View) -> Iterator[Span]:
     short = numbers.size <= 2
     decimal = short & (numbers.after == ord("."))
     # Most numbers with one point are values, so they are tried only where a second mark or a cue may follow.
-    decimal[:-1] &= ~(numbers.linked | among(numbers.after, "日号"))[1:] & ~among(numbers.before, "于至自与")[:-1]
+    decimal[:-1] &= ~(numbers.linked | among(numbers.after, "日号"))[1:] & ~among(numbers.before, "于自期经")[:-1]
     parted = numbers.linked & among(numbers.after, "-/.\\_") & ~decimal
     done = 0
     for at in numbers.where(
@@ -82,7 +82,7 @@ def _numeric_date_end(view: View, at: int) -> int | None:
     if "mark" in found.re.groupindex:
         return found.end() if _pair_is_date(found, before) else None
     scored = patterns.LEADS_TO_SCORE.search(before) and not patterns.LEADS_TO_DATE.search(before[-16:])
-    return None if scored and len(found[0]) < 7 else found.end()
+    return None if scored and (len(found[0]) < 7 or "apgar" in before[-12:]) else found.end()
 
 
 def _pair_is_date(found: Match, before: str) -> bool:
@@ -91,25 +91,23 @@ def _pair_is_date(found: Match, before: str) -> bool:
     if min(first, second) > 12:
         return False
     followed = patterns.FOLLOWS_DATE.match(found.string, found.end())
-    padded = found["first"][0] == "0" or (found["second"][0] == "0" and found["mark"] != ".")
-    if found["mark"] != "/":
-        day_follows = followed and (found["mark"] == "." or followed[0][-1] not in "日号")
-        return bool(
-            padded
-            or day_follows
-            or (before[-1:] in "于自" and not before.endswith(("大于", "小于", "高于", "低于", "于第")))
-        )
-    if patterns.FOLLOWS_SCORE.match(found.string, found.end()) and not padded:
-        return False
-    if padded or followed:
+    if found["first"][0] == "0" or (found["second"][0] == "0" and found["mark"] != "."):
         return True
+    if found["mark"] != "/":
+        # 3-5日 is three to five days.
+        day_follows = followed and (found["mark"] == "." or followed[0][-1] not in "日号")
+        return bool(day_follows or patterns.LEADS_TO_CHINESE_PAIR.search(before[-8:]))
+    return not patterns.FOLLOWS_SCORE.match(found.string, found.end()) and bool(
+        followed or _is_led_pair(first, second, before)
+    )
+
+
+def _is_led_pair(first: int, second: int, before: str) -> bool:
+    """Whether the words before two numbers with a stroke between them leave them a date."""
     scale = first <= second and second in patterns.SCORE_TOPS
     if led := patterns.LEADS_TO_DATE.search(before[-16:]):
-        return (
-            not scale
-            or led[0].startswith(("on", "since", "dat", "于"))
-            or (second > 4 and not patterns.LEADS_TO_SCORE.search(before))
-        )
+        surely = not scale or led[0].startswith(("on", "since", "dat", "于"))
+        return surely or (second > 4 and second != 10 and not patterns.LEADS_TO_SCORE.search(before))
     if second in (7, 12) and patterns.LEADS_TO_DURATION.search(before[-8:]):
         return False
     return not (scale and second < 15) and first != second and not patterns.LEADS_TO_SCORE.search(before)

@@ -1,6 +1,5 @@
 """Finds the values that the warehouse holds for a note, and the names already found in it, wherever they recur."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -10,7 +9,7 @@ from .chinese.model import WORD_COHESION, cohesions
 from .codes import is_measured
 from .english.eponyms import is_eponym
 from .english.names import first_word, last_word, name_span
-from .english.words import MARGIN, Is, Words
+from .english.words import Is, Words
 from .lists import by_class
 from .needles import Haystack
 from .patterns import chinese as patterns
@@ -69,7 +68,7 @@ class Recurrences:
         words, written = self._words, self._view.plain[start:end]
         if " " in written or "\n" in written or "," in written or "." in written or "/" in written:
             return None
-        index = bisect_left(words.start, start, MARGIN, len(words.text) - MARGIN)
+        index = words.between(start, end).start
         if words.start[index] != start or words.end[index] < end:
             return Span(start, end, label)
         kind = words.kind[index]

@@ -1,8 +1,7 @@
 """Finds the identifiers in a batch of notes, and says what replaces each."""
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ...schemas.vocabulary import OLDEST_AGE
 from ..text.batch import Batch
@@ -10,19 +9,22 @@ from ..text.options import TextOptions
 from ..text.spans import Known, Note, Span, Term
 from . import ages
 from .chinese import finder as chinese
+from .chinese import tagged as chinese_tagged
 from .chinese.cues import Cues
-from .codes import shaped_codes
+from .codes import is_measured, shaped_codes
 from .dates import birth_years, numeric_dates, with_weekday
 from .english import finder as english
+from .english import tagged as english_tagged
 from .english.proper import proper_names
 from .english.words import Words
 from .known import Recurrences
 from .site import TermList
+from .stretches import merged, not_within, uncovered
 from .surrogates import Surrogates
-from .tagged import credible
 from .view import View
 
-_LONGEST_NAME = 60
+_PROPER = ("NAME", "LOCATION", "ORGANIZATION")
+_LONGEST_RECURRING = 60
 
 
 class Scrubber:
@@ -32,30 +34,33 @@ class Scrubber:
 
     def find(self, batch: Batch, notes: Sequence[Note], tagged: Sequence[Span], terms: Sequence[Term]) -> list[Span]:
         """Identifiers in batch offsets, sorted and not overlapping. `terms` must be sorted."""
-        words = Words(View(batch, terms))
-        recurrences = Recurrences(words)
-        allowed = _merged(Span(start, end, "") for start, end in self._allowed.find(batch))
-        found = _outside(
-            [with_weekday(words.view, span) for span in (*self._by_rule(words), *credible(words, tagged))], allowed
-        )
+        if not notes:
+            return []
+        view = View(batch, terms)
+        words, cues = Words(view), Cues(view) if view.has_chinese else None
+        # An allowed term saves only what lies wholly inside it: "Mayo" does not save "Ann Mayo".
+        allowed = merged(Span(start, end, "") for start, end in self._allowed.find(batch))
+        found = not_within((with_weekday(view, span) for span in self._by_rule(words, cues, tagged)), allowed)
+        found += not_within(_by_tagger(words, cues, tagged, merged(found)), allowed)
         firm = [Span(start, end, "ID") for start, end in self._denied.find(batch)]
-        parts: list[Span] = []
-        names = _names_by_note(batch, found)
+        known: list[Span] = []
+        recurring: list[Span] = []
+        recurrences, named = Recurrences(words), _values_by_note(batch, found)
         for index, note in enumerate(notes):
-            for span, whole in recurrences.find(index, note.known):
-                (firm if whole else parts).append(span)
-            parts += birth_years(words.view, index, note.known)
-            found += _outside([span for span, _ in recurrences.find(index, names[index])], allowed)
-        return _merged([*firm, *_outside(parts, allowed), *found])
+            for span, is_whole in recurrences.find(index, note.known):
+                (firm if is_whole else known).append(span)
+            known += birth_years(view, index, note.known)
+            recurring += (span for span, _ in recurrences.find(index, named[index]))
+        return merged([*firm, *not_within(known, allowed), *found, *not_within(recurring, allowed)])
 
-    def _by_rule(self, words: Words) -> Iterator[Span]:
+    def _by_rule(self, words: Words, cues: Cues | None, tagged: Sequence[Span]) -> Iterator[Span]:
         view, strip = words.view, self._options.strip_age_sex
         youngest = 0 if strip else OLDEST_AGE
         yield from numeric_dates(view)
         yield from ages.ages_in_digits(view, youngest)
         yield from english.announced(words)
-        if view.has_chinese:
-            yield from chinese.announced(Cues(view))
+        if cues:
+            yield from chinese.announced(cues, [span for span in tagged if span.label == "NAME"])
             yield from ages.chinese_ages(view, youngest)
         yield from shaped_codes(view)
         yield from proper_names(words)
@@ -72,41 +77,24 @@ class Scrubber:
         return f"{OLDEST_AGE}+" if label == "AGE" and not self._options.strip_age_sex else f"[{label}]"
 
 
-def _names_by_note(batch: Batch, found: Sequence[Span]) -> dict[int, dict[Known, None]]:
+def _by_tagger(words: Words, cues: Cues | None, tagged: Sequence[Span], found: Sequence[Span]) -> Iterator[Span]:
+    """What the tagger marks beyond the rules, unless it is plainly clinical."""
+    for span in tagged:
+        for piece in uncovered(span, found):
+            if piece.label in _PROPER:
+                yield from english_tagged.credible(words, piece)
+                yield from chinese_tagged.credible(cues, piece) if cues else ()
+            elif piece == span and not is_measured(words.view, span.end):
+                yield span
+
+
+def _values_by_note(batch: Batch, found: Sequence[Span]) -> dict[int, dict[Known, None]]:
     """What was found once, to be looked for in the rest of its note."""
-    named = [
-        span
-        for span in found
-        if span.label in ("NAME", "LOCATION", "ORGANIZATION", "ID") and span.end - span.start <= _LONGEST_NAME
-    ]
-    names: dict[int, dict[Known, None]] = defaultdict(dict)
-    for note, (start, end, label) in zip(batch.note_of([span.start for span in named]).tolist(), named, strict=True):
-        names[note][Known(label, batch.folded[start:end])] = None
-    return names
-
-
-def _outside(spans: list[Span], allowed: Sequence[Span]) -> list[Span]:
-    """An allowed term saves only what lies wholly inside it: "Mayo" does not save "Ann Mayo"."""
-    if not allowed:
-        return spans
-    return [
-        span
-        for span in spans
-        if (index := bisect_left(allowed, (span.start + 1,))) == 0 or allowed[index - 1].end < span.end
-    ]
-
-
-def _merged(spans: Iterable[Span]) -> list[Span]:
-    """Spans that overlap become one, with the label of the longest, or of the first given if several are as long."""
-    merged: list[Span] = []
-    longest = 0
-    for span in sorted(spans, key=lambda span: span.start):
-        size = span.end - span.start
-        if merged and (span.start < merged[-1].end or span[::2] == merged[-1][1:]):
-            start, end, label = merged[-1]
-            merged[-1] = Span(start, max(end, span.end), span.label if size > longest else label)
-            longest = max(longest, size)
-        else:
-            merged.append(span)
-            longest = size
-    return merged
+    spans = [span for span in found if span.label in (*_PROPER, "ID") and span.end - span.start <= _LONGEST_RECURRING]
+    values: dict[int, dict[Known, None]] = defaultdict(dict)
+    for note, (start, end, label) in zip(batch.note_of([span.start for span in spans]).tolist(), spans, strict=True):
+        value = batch.folded[start:end]
+        # Initials such as P.O. would recur as abbreviations.
+        if not value.isascii() or max(map(len, value.replace(".", " ").split()), default=0) > 1:
+            values[note][Known(label, value)] = None
+    return values

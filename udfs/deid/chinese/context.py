@@ -20,6 +20,8 @@ _ENDING_BEFORE = {"link": 0.5, "action": 2.0, "title": 5.5}
 _AGE_AND_SEX, _SPEAKS = 7.0, 2.0
 # What a title adds to a surname alone, and a word such as 姐 to one character.
 TITLED, FAMILIAR = 7.5, 3.0
+# What each edge of a span that the tagger marked adds.
+_TAGGED = 2.5
 # Beside another name in a list.
 _LISTED_PRIOR, _LISTED_ENDING = -1.0, 4.0
 
@@ -62,6 +64,10 @@ class Context:
         end = sex - len(window) + len(window.removesuffix(":").removesuffix("性别").rstrip(" ,(|/"))
         if patterns.AGE_AND_SEX.match(self._view.plain, end):
             self.ending[end] = _AGE_AND_SEX
+
+    def heed_tagger(self, starts: Offsets, ends: Offsets) -> None:
+        self.prior[starts] += _TAGGED
+        self.ending[ends] += _TAGGED
 
     def expect_neighbours(self, starts: Offsets, ends: Offsets) -> None:
         """Names come in lists, so each one found makes a name likelier on either side."""

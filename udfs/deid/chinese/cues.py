@@ -71,8 +71,10 @@ class Cues:
         return np.append(self.having(classes), False)[self._covering]
 
     def any_in(self, start: int, end: int, classes: str) -> bool:
-        bits = self.bits(classes)
-        return any(self.at(offset)[2] & bits for offset in range(start, end))
+        return any(self.is_at(offset, classes) for offset in range(start, end))
+
+    def is_at(self, offset: int, classes: str) -> bool:
+        return bool(self.at(offset)[2] & _bits(classes))
 
     def near_place(self, offset: int) -> bool:
         """Whether a place's name or the word for a division ends shortly before an offset."""

@@ -1,6 +1,6 @@
 """Everything that a Chinese word announces."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...text.spans import Span
 from ..codes import account_name, labelled_code
@@ -20,7 +20,7 @@ _LABELS = (
 )
 
 
-def announced(cues: Cues) -> Iterator[Span]:
+def announced(cues: Cues, tagged_names: Sequence[Span]) -> Iterator[Span]:
     view = cues.view
     yield from chinese_dates(view)
     yield from (Span(start, end, "DATE") for start, end in cues.spans("holiday"))
@@ -32,7 +32,7 @@ def announced(cues: Cues) -> Iterator[Span]:
     yield from _beds(cues)
     yield from _shaped(view)
     yield from PlaceFinder(cues).spans()
-    yield from people(cues)
+    yield from people(cues, tagged_names)
 
 
 def _beds(cues: Cues) -> Iterator[Span]:

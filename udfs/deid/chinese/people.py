@@ -1,12 +1,12 @@
 """The names of people in Chinese text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
-from ...text.batch import HAN
+from ...text.batch import HAN, Offsets
 from ...text.spans import Span
 from ..english.words import Is, vocabulary
 from ..lists import by_class
@@ -14,6 +14,7 @@ from ..patterns import chinese as patterns
 from ..patterns.english import INITIALS
 from ..view import View
 from .cues import Cues
+from .model import WORD_COHESION, cohesions
 from .readings import Readings
 
 # A reading this sure stands even where the lexicon sees a term.
@@ -23,26 +24,28 @@ _LIST_ROUNDS = 2
 _ROLL, _ROLL_GAP = 3, 9
 
 
-def people(cues: Cues) -> Iterator[Span]:
-    names = sorted(_likely_names(cues))
+def people(cues: Cues, tagged: Sequence[Span]) -> Iterator[Span]:
+    names = sorted(_likely_names(cues, tagged))
     yield from names
     yield from _rolls(cues, names)
     yield from (Span(start, end, "NAME") for start, end in cues.spans("pet_name"))
     yield from _dotted(cues.view)
     yield from _before_titles(cues)
+    yield from _before_sex(cues)
     for _, end in cues.spans("label relation role"):
         yield from _foreign_after(cues.view, end)
     for _, end in cues.spans("label"):
         yield from _field_after(cues, end)
 
 
-def _likely_names(cues: Cues) -> list[Span]:
+def _likely_names(cues: Cues, tagged: Sequence[Span]) -> list[Span]:
     readings, taken = Readings(cues), set[int]()
+    readings.context.heed_tagger(*_edges(tagged))
     names = found = list(_best(cues.view, readings.scored(readings.likely_starts()), taken))
     for _ in range(_LIST_ROUNDS):
         if not found:
             break
-        starts, ends = np.array([span[:2] for span in found]).T
+        starts, ends = _edges(found)
         readings.context.expect_neighbours(starts, ends)
         beside = np.unique(np.concatenate([ends + 1, *((starts - back).clip(0) for back in (3, 4, 5))]))
         found = list(_best(cues.view, readings.scored(beside), taken))
@@ -50,9 +53,16 @@ def _likely_names(cues: Cues) -> list[Span]:
     return names
 
 
+def _edges(spans: Sequence[Span]) -> tuple[Offsets, Offsets]:
+    starts, ends = np.array([span[:2] for span in spans], dtype=np.int64).reshape(-1, 2).T
+    return starts, ends
+
+
 def _best(view: View, scored: Iterable[tuple[float, int, int]], taken: set[int]) -> Iterator[Span]:
     for odds, start, end in sorted(scored, reverse=True):
         if not taken.isdisjoint(range(start, end)) or patterns.NOT_AFTER_NAME.match(view.plain, end):
+            continue
+        if odds < 0 and patterns.AFTER_EPONYM.match(view.plain, end):
             continue
         # 麦氏 is McBurney, and 钱王氏 a married woman.
         if view.plain[start + 1 : end] != "氏" and (odds > _SURE or not view.term_over(start, end)):
@@ -83,6 +93,13 @@ def _sounds() -> str:
     return "".join(by_class("chinese_names.txt")["transliterated"])
 
 
+def is_spelled_by_sound(name: str) -> bool:
+    """Whether all but one character of a name in three are of the kind that spells a foreign sound."""
+    return (
+        len(name) > 2 and 3 * sum(character in _sounds() or character == "·" for character in name) >= 2 * len(name) + 1
+    )
+
+
 def _sound_start(view: View, end: int) -> int:
     """Where a run of the characters that spell names by sound starts."""
     window = view.before(end, 7)
@@ -107,6 +124,19 @@ def _before_titles(cues: Cues) -> Iterator[Span]:
         start = _sound_start(cues.view, title)
         if title - start > 2 and not cues.view.term_over(start, title) and not cues.any_in(start, title, "never"):
             yield Span(start, title, "NAME")
+
+
+def _before_sex(cues: Cues) -> Iterator[Span]:
+    """The field before the sex and age at the head of a record, whatever its characters."""
+    for sex, _ in cues.spans("sex"):
+        found = patterns.FIELD_BEFORE_SEX.search(window := cues.view.before(sex, 12))
+        if found and patterns.SEX_AND_AGE.match(cues.view.plain, sex):
+            start, end = (sex - len(window) + at for at in found.span("name"))
+            if (
+                not cues.any_in(start, end, "role relation label never")
+                and min(cohesions(cues.view.batch, start, end)) < WORD_COHESION
+            ):
+                yield Span(start, end, "NAME")
 
 
 def _foreign_after(view: View, cue_end: int) -> Iterator[Span]:

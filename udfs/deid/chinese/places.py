@@ -58,12 +58,16 @@ class PlaceFinder:
             yield from self._listed_place(start, end)
         for _, end in cues.spans("locative resides city province"):
             yield from self._county(end)
+        for start, end in cues.spans("institution"):
+            if cues.is_at(start - 1, "locative link") and not self._is_bound(end - 1):
+                yield Span(start, end, "ORGANIZATION")
+        for start, _ in cues.spans("occupied"):
+            yield from self._where_occupied(start)
+        for at in self._view.places_of("人籍"):
+            yield from self._county(at - 2) if not self._is_bound(at) and self._is_free(at - 3) else ()
         for classes, label in (("address_label", "LOCATION"), ("employer_label", "ORGANIZATION")):
             for _, end in cues.spans(classes):
                 yield from self._field(end, label)
-
-    def _is(self, at: int, classes: str) -> bool:
-        return bool(self._cues.at(at)[2] & self._cues.bits(classes))
 
     def _stem(self, suffix: int) -> _Stem:
         start, before, inside = suffix, 0, 0
@@ -106,7 +110,7 @@ class PlaceFinder:
             return True
         if len(stem.text) < 2 or is_generic(stem.text):
             return False
-        if not self._is(suffix, "doubtful_facility") or stem.inside & self._places:
+        if not self._cues.is_at(suffix, "doubtful_facility") or stem.inside & self._places:
             return True
         led = stem.inside & self._located or stem.before & self._leading or patterns.KIND_OF_CENTRE.search(stem.text)
         return bool(led) and not self._view.term_over(stem.start, end) and not self._is_bound(end - 1)
@@ -117,8 +121,13 @@ class PlaceFinder:
 
     def _address(self, suffix: int, end: int) -> Iterator[Span]:
         numbered = patterns.HOUSE_NUMBER.match(self._text, end)
-        sure = self._is(suffix, "division")
-        road = not sure and self._is(suffix, "road") and not self._is_bound(suffix - 1) and not self._is_bound(suffix)
+        sure = self._cues.is_at(suffix, "division")
+        road = (
+            not sure
+            and self._cues.is_at(suffix, "road")
+            and not self._is_bound(suffix - 1)
+            and not self._is_bound(suffix)
+        )
         if not (sure or road or numbered or self._cues.near_place(suffix)):
             return
         stem = self._stem(suffix)
@@ -127,7 +136,7 @@ class PlaceFinder:
         if numbered or (stem.inside & self._located and (sure or road or not self._is_bound(suffix - 1))):
             yield self._with_tail(stem.start, end)
         elif (sure or road) and 1 < len(stem.text) <= 5 and not self._view.term_over(stem.start, end):
-            followed = sure and self._is(end + 2, _DIVISIONS)
+            followed = sure and self._cues.is_at(end + 2, _DIVISIONS)
             rural = self._text[suffix] in "县镇村乡街巷" and len(stem.text) < 4
             if (
                 followed
@@ -140,14 +149,14 @@ class PlaceFinder:
     def _with_tail(self, start: int, end: int) -> Span:
         """With the house and flat after it. A province is too large to identify anyone, so it is left."""
         first, last, _ = self._cues.at(start)
-        if self._is(start, "province") and first == start and last < end:
+        if self._cues.is_at(start, "province") and first == start and last < end:
             start = last
         tail = patterns.ADDRESS_TAIL.match(self._text, end)
         return Span(start, tail.end() if tail else end, "LOCATION")
 
     def _listed_place(self, start: int, end: int) -> Iterator[Span]:
         everyday = self._text[start:end] in _listed("everyday_place")
-        if (not everyday or self._is(start - 1, _LEADING)) and not self._view.term_over(start, end):
+        if (not everyday or self._cues.is_at(start - 1, _LEADING)) and not self._view.term_over(start, end):
             yield self._with_tail(start, end)
 
     def _county(self, at: int) -> Iterator[Span]:
@@ -160,6 +169,17 @@ class PlaceFinder:
             ):
                 yield self._with_tail(at, end)
                 return
+
+    def _is_free(self, at: int) -> bool:
+        """Whether a place's name may start after an offset."""
+        return at < 0 or self._classes[at] != HAN or self._cues.is_at(at, _PLACES)
+
+    def _where_occupied(self, verb: int) -> Iterator[Span]:
+        """在台积电上班"""
+        stem = self._stem(verb)
+        named = 1 < len(stem.text) <= 8 and not is_generic(stem.text) and stem.text not in _listed("province")
+        if named and stem.before & self._leading and not self._view.term_over(stem.start, verb):
+            yield Span(stem.start, verb, "ORGANIZATION")
 
     def _field(self, label_end: int, label: str) -> Iterator[Span]:
         found = patterns.FIELD.match(self._text, label_end)

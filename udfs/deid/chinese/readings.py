@@ -24,7 +24,10 @@ _COMPOUND, _HIDDEN = 11.0, 9.0
 _IN_CUE = -3.0
 # No pair of characters repels by more than this, or a misprint would pass for a name.
 _LEAST_COHESION = -1.0
-_THRESHOLD = -1.0
+# Below even odds, since a name left in costs more than a word taken out.
+_THRESHOLD = -4.0
+# An offset is tried only if its first character and its context come this near the threshold.
+_REACH = 7.0
 _LONGEST = 4
 
 
@@ -41,14 +44,14 @@ class Readings:
         batch = cues.view.batch
         self._symbols = np.pad(symbols(batch), (0, _LONGEST), constant_values=ord(","))
         usable = np.where(batch.classes == HAN, np.float32(0), np.float32(-np.inf))
-        usable[cues.covered("role relation title label")] = _IN_CUE
+        usable[cues.covered("role relation title label action")] = _IN_CUE
         usable[cues.covered("never")] = -np.inf
         usable = np.pad(usable, (0, _LONGEST), constant_values=-np.inf)
         self._surname, self._given = model.surname[self._symbols] + usable, model.given[self._symbols] + usable
 
     def likely_starts(self) -> Offsets:
         prior = self.context.prior
-        return np.flatnonzero(prior + np.maximum(self._surname, self._given)[: len(prior)] > -9)
+        return np.flatnonzero(prior + np.maximum(self._surname, self._given)[: len(prior)] > _THRESHOLD - _REACH)
 
     def scored(self, at: Offsets) -> Iterator[tuple[float, int, int]]:
         """(odds, start, end) of each reading from these offsets that passes."""
@@ -72,7 +75,7 @@ class Readings:
         two = (
             surname + given[1] + _TWO,
             given[0] + given[1] + _GIVEN_ONLY,
-            _where(first == second, given[0] + rarity[second] + _DOUBLED),
+            _where(first == second, given[0] + given[1].clip(max=0) + rarity[second] + _DOUBLED),
             _where(
                 among(first, "小老阿"),
                 given[0].clip(max=0) + rarity[first] + _PET + np.maximum(second_surname, given[1]),

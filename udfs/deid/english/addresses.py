@@ -42,8 +42,10 @@ def _street(words: Words, index: int) -> Span | None:
         first = proper_run(words, index)[0]
         if first < index and (not kind & Is.SHOUTED or is_unlisted(words, index - 1)):
             return None if words.kind[index - 1] & Is.REGION else Span(words.start[first], end, "LOCATION")
-    if kind & Is.STREET and words.gap(index) == " " and words.kind[index - 1] & Is.GLUED:
-        return Span(_number_before(view, start), end, "LOCATION")
+    if kind & Is.STREET and (named := patterns.UNCASED_STREET.search(view.before(start))):
+        name = named["name"].split()
+        if not any(vocabulary().get(word, 0) & (Is.FUNCTION | Is.GENERIC | Is.CLINICAL) for word in name[:1]):
+            return Span(start - len(named["name"]), end, "LOCATION")
     return None
 
 
@@ -156,7 +158,7 @@ def _belongs(view: View, piece: Match, after_street: bool) -> bool:
         return not year and not is_measured(view, piece.end())
     kind = vocabulary().get(word.lower(), 0)
     if kind & Is.STATE and word.isupper():
-        return "," in gap or not kind & Is.FUNCTION
+        return "," in gap or (not kind & Is.FUNCTION and "." not in gap)
     if kind & _ENDS_ADDRESS or gap.strip(" ") == ".":
         return False
     if word[0].islower():

@@ -83,7 +83,7 @@ def _sure_code(words: Words, index: int) -> Iterator[Span]:
         words.view, end, 3 if word in ("id", "plate", "sin", "fin", "medicare", "medicaid") else 1
     ):
         # "in bed at 10" and "room air" hold no number of a bed.
-        if word not in ("bed", "room", "bay") or not words.view.plain[end : span.start].strip(" .:#no"):
+        if word not in ("bed", "room", "bay", "chair") or not words.view.plain[end : span.start].strip(" .:#no"):
             yield span
 
 

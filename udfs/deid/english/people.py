@@ -51,7 +51,7 @@ def _surely_starts_name(words: Words, index: int) -> bool:
         return bool(kind & Is.NAME) or not kind & (Is.FUNCTION | Is.ROLE | Is.GENERIC) or is_initial(words, index)
     if kind & NEVER:
         return False
-    common = kind & Is.COMMON_NAME and not kind & Is.PERSON_VERB
+    common = kind & (Is.NAME if kind & Is.SHOUTED else Is.COMMON_NAME) and not kind & Is.PERSON_VERB
     return bool(common) or is_unlisted(words, index) or _starts_name(words, index)
 
 
@@ -93,7 +93,7 @@ def _initials(words: Words, role: int, name: int, labelled: bool) -> Span | None
     cue, text, start = words.kind[role], words.view.folded, words.start[name]
     asked = words.text[role] in ("initials", "transcribed", "typed") or (labelled and cue & (Is.STAFF | Is.AUTHORING))
     found = patterns.INITIALS.match(text, start) if asked or (labelled and cue & Is.NAMING) else None
-    if not found and asked and not words.kind[name] & Is.MEANINGFUL:
+    if not found and asked and not words.kind[name] & (Is.ORDINARY | Is.FUNCTION | Is.TITLE | Is.CREDENTIAL):
         found = patterns.TYPISTS.match(text, start)
     return Span(*found.span(), "NAME") if found and not found[0].lower().startswith(_DOTTED_CREDENTIALS) else None
 

@@ -1,5 +1,6 @@
 """The words of a batch in the Latin alphabet, each with what the word lists say of it."""
 
+from bisect import bisect_left
 from functools import cache
 from itertools import count, islice, repeat
 
@@ -87,6 +88,11 @@ class Words:
 
     def where(self, mask: Mask) -> list[int]:
         return (np.flatnonzero(mask[MARGIN:-MARGIN]) + MARGIN).tolist()
+
+    def between(self, start: int, end: int) -> range:
+        """The words that start in a stretch of text."""
+        first, last = (bisect_left(self.start, at, MARGIN, len(self.text) - MARGIN) for at in (start, end))
+        return range(first, last)
 
     def gap(self, index: int) -> str:
         """What parts a word from the one before. Between notes, and for a long stretch, it is a NUL."""

@@ -91,13 +91,17 @@ def _jieba_words() -> list[Entry]:
 
 def write_places() -> None:
     with (package("cpca") / "resources" / "adcodes.csv").open(encoding="utf-8") as lines:
-        rows = [(row["adcode"], row["name"]) for row in csv.DictReader(lines) if "辖" not in row["name"]]
+        rows = [
+            (row["adcode"], row["name"])
+            for row in csv.DictReader(lines)
+            if len(row["name"]) > 1 and "辖" not in row["name"]
+        ]
     provinces = {name for code, name in rows if code[2:6] == "0000" and not name.endswith("市")}
     cities = {name for code, name in rows if code[4:6] == "00"} - provinces
     # Names such as 城区 and 矿区 are everyday words too.
     counties = {name for _, name in rows if len(name) > 2 or name.endswith("县")} - cities - provinces
     everyday = {word for word, count, tag in _jieba_words() if tag not in ("ns", "nr", "nz") or int(count) > 3000}
-    suffix = re.compile("(?:维吾尔|壮族|回族)?(?:自治区|特别行政区|地区|[省市县区])$")
+    suffix = re.compile("(?:维吾尔|壮族|回族)?(?:自治区|特别行政区|地区|[省市县区])$|(?<=..).{2,12}自治[州县]$")
 
     def stems(names: set[str]) -> set[str]:
         return {stem for name in names if len(stem := suffix.sub("", name)) > 1} - names

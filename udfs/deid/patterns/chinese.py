@@ -17,8 +17,11 @@ FIELD = Pattern(rf"(?:\ {{0,3}}:\ {{0,3}}|[为是]|\ {{1,3}}) (?P<value> (?:(?!{
 NO_ANSWER = Pattern("无|不详|未|同上|本地|当地|本市|原籍|退休|务农|待业|暂无|否认|个体|自由|[-/]")
 
 AGE_AND_SEX = Pattern(r"[\ ,(|/]{0,4} (?:性别:?)? (?: [男女]性?(?![^\W\d]) | [fm][\ /] | \d{1,3}岁 )")
+FIELD_BEFORE_SEX = Pattern(rf"[\s:|] (?P<name>{HAN}{{2,6}}) [\ ,|]{{1,4}} \Z")
+SEX_AND_AGE = Pattern(r"[男女]性? [\ ,|]{1,4} \d{1,3}")
 # An eponym, a drug or a herb.
 NOT_AFTER_NAME = Pattern(r"氏 | \ ?\d[\d.]{0,5}\ ?(?:[mu]?g|ml|克) | 综合[征症] | 病毒 | 注射液 | 胶囊 | 颗粒")
+AFTER_EPONYM = Pattern("试验|反应|反射|分[级型期]|评分|量表|[征症病点]")
 # In text that keeps its case.
 LATIN_NAME = Pattern(
     r"(?P<first>[A-Z][a-z]{1,20}) (?:[-\ ][A-Z][a-z]{1,20}){0,2} (?![A-Za-z0-9]|[征氏评分级试]|\ ?[\d(]?[+-]|\ \d\d?\D)"

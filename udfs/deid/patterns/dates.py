@@ -16,7 +16,7 @@ _NTH = rf"{_DAY}(?:st|nd|rd|th)?"
 _END = r"(?!\d|[./]\d)"
 
 FULL = Pattern(rf"""
-    (?: (?:{_YEAR}|1[01]\d(?=/\d\d/\d\d)) (?P<a>\ ?[-/.\\_]\ ?) {_MONTH} (?P=a) {_DAY} (?:(?=\d\d:\d\d)|(?!\d)) (?:[-~]{_DAY}(?![\d:./-]))?
+    (?: (?:{_YEAR}|1[01]\d(?=[/.]\d\d[/.]\d\d(?![./]?\d))) (?P<a>\ ?[-/.\\_]\ ?) {_MONTH} (?P=a) {_DAY} (?:(?=\d\d:\d\d)|(?!\d)) (?:[-~]{_DAY}(?![\d:./-]))?
       | {_YEAR} \  (?:1[0-2]|0[1-9]) \  (?:3[01]|[12]\d|0[1-9]) (?![\d:])
       | (?: {_MONTH}(?P<b>\ ?[-/._]\ ?){_DAY}(?P=b) | {_DAY}(?P<c>\ ?[-/._]\ ?){_MONTH}(?P=c) ) (?:18|19|20)\d\d (?!\d)
       | {_YEAR} (?:1[0-2]|0[1-9]) (?:3[01]|[12]\d|0[1-9]) (?:(?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d)?)? (?![\da-su-z]|-\d{{1,7}}\b) )
@@ -32,11 +32,10 @@ PAIR = Pattern(rf"(?P<first>{_DAY}) (?P<mark>[-/.]) (?P<second>{_DAY}) {_END} (?
 LEADS_TO_DATE = Pattern(r"""
     (?: \b(?:on|since|until|till|from|dated?|dob|dos|doa|lmp|edd|by|through|thru|before|after|admit(?:ted)?|discharged?|seen|due|done|as\ of
             |(?:set|scheduled|planned|booked)\ for|(?:mon|tues|wednes|thurs|fri|satur|sun)day,?|started|stopped|placed|removed|drawn)
-      | [于至到自从] | 日期 | 时间 | 生日 ) [\ :]{0,2}\Z
+      | [于至到自从] | 日期 | 时间 | 生日 | 预产期 | 末次月经 ) [\ :]{0,2}\Z
 """)
-FOLLOWS_DATE = Pattern(
-    r"\ {0,2}(?:at\ |@\ ?)?\d\d?:\d\d | \ ?(?:[日号]|[上下中]午|[早晚]|凌晨|入院|出院|复查|复诊|片(?:比|对))"
-)
+LEADS_TO_CHINESE_PAIR = Pattern(r"(?:(?<![大小高低等少多介位])于|自|日期|预产期|末次月经):?\Z")
+FOLLOWS_DATE = Pattern(r"\ {0,2}(?:at\ |@\ ?)?\d\d?:\d\d | \ ?(?:[日号]|[上下中]午|[早晚]|凌晨|入院|出院|复查|复诊)")
 LEADS_TO_SCORE = Pattern(r"""
     (?: \b(?:pain|gcs|strength|power|motor|grade[ds]?|murmur|scores?|scored|scale|rate[ds]?|rating|mmse|moca|nihss|apgars?|vas|nrs|mrc|joa|slums
             |reflexes|dtrs?|pulses?|pupils?|vision|acuity|va|bp|ratio|recall(?:ed|s)?|bipap|cpap|peep|psv?|settings?|nodes?|bottles|cultures|sets

@@ -21,6 +21,9 @@ DEMOGRAPHICS = Pattern(r"""
       | dob\b | mrn\b | aged?\ \d )
 """)
 SIZE_BEFORE = Pattern(r"(?:\#\ ?\d{1,2}|\d-0|\d%|\d\ ?(?:mg|mcg|ml|cc|units)\ of)\ \Z")
+UNCASED_STREET = Pattern(
+    r"(?: \b(?:on|at|off)\  | (?<!\w)(?=\d) ) (?P<name> \d{1,3}(?:st|nd|rd|th)[ ] | (?:[a-z]{3,20}\ ){1,2} ) \Z"
+)
 LEADS_TO_ADDRESS = Pattern(
     r"(?:\b(?:live[sd]?|living|reside[sd]?|residing|located|staying)\ (?:at|on)|address\ (?:is|was))\ \Z"
 )

@@ -35,7 +35,7 @@ PHONE = Pattern(r"""
       | 0\d (?:[.\ ]\d\d){4}
       | (?<=\() \d{2,4} \)\ ? \d{3,4} [-\ ]? \d{3,4}
       | [2-9]\d\d - (?!\d\d[05]0) \d{4} (?!-)
-      | (?!19|2[0-4]|\d\d[05]0)[2-9]\d{3} [-\ ] (?!\d\d[05]0)\d{4} (?![-\ ]\d)
+      | (?!19|2[0-4]|\d\d00)[2-9]\d{3} [-\ ] (?!\d\d[05]0)\d{4} (?![-\ ]\d)
     ) (?!\d) (?: ,?\ ?(?:x|ext\.?|extension|转)\ ?\d{1,6} )?
 """)
 # Social security, health and card numbers.
@@ -89,7 +89,7 @@ AGE_AFTER = Pattern(r"""
 """)
 SEX_LETTER_AFTER = Pattern(r"[\ /]?[mf](?![a-z0-9/])")
 AGE_BEFORE = Pattern(
-    r"(?: \b(?:aged?|turned|turns|turning|age\ of) | 年龄 | 享年 | 终年 | 年近 | 年过 | 现年 | (?<![a-z0-9])[mf]\ ?/ | [男女]性?[,\ /]? ) [\ :=]{0,3}\Z"
+    r"(?: \b(?:aged?|turned|turns|turning|age\ of|(?:who|he|she)\ will\ be) | 年龄 | 享年 | 终年 | 年近 | 年过 | 现年 | (?<![a-z0-9])[mf]\ ?/ | [男女]性?[,\ /]? ) [\ :=]{0,3}\Z"
 )
 GREAT_AGE_BEFORE = Pattern(r"""
     (?: \b(?:mother|father|mom|dad|wife|husband|sister|brother|aunt|uncle|grand[a-z]+|she|he|who|patient|pt|i)
