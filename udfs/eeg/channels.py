@@ -9,7 +9,7 @@ from .unusable import MAX_CHANNELS, MIN_RATE, Unusable
 
 REGIONS = ("frontopolar", "frontal", "temporal", "central", "parietal", "occipital")
 # Microvolts a step. Outside this a range is nonsense, and its powers would overflow float32.
-PLAUSIBLE_GAIN = (1e-9, 1e7)
+PLAUSIBLE_GAIN = (1e-12, 1e7)
 
 
 class Place(NamedTuple):

@@ -6,6 +6,8 @@ import numpy as np
 
 from .channels import eeg_channels
 from .edf import opened
+from .features import Features
+from .lstm import Lstm
 from .unusable import REASONS, Unusable
 from .windows import blocks
 
@@ -25,11 +27,12 @@ class Fingerprinter:
     """Makes the default fingerprint, or an LSTM's when given the content of its file."""
 
     def __init__(self, weights: bytes | None = None) -> None:
-        self.version = "features-0"
+        self._method = Features() if weights is None else Lstm(weights)
+        self.version: str = self._method.version
 
     def read(self, path: str) -> Fingerprint:
         """The fingerprint of an EDF, EDF+ or BDF file. Raises `Unusable` for one that cannot have any."""
         with opened(path) as recording:
             channels = eeg_channels(recording.header)
-            power = [(abs(np.fft.rfft(b.samples)) ** 2).mean(axis=(0, 1)) for b in blocks(recording, channels, 100)]
-            return Fingerprint(np.log(np.mean(power, axis=0)[1:81] + 1e-6), len(channels), recording.header.seconds)
+            values = self._method.values(channels, blocks(recording, channels, self._method.rate))
+            return Fingerprint(values, len(channels), round(recording.header.seconds, 6))
