@@ -1,6 +1,7 @@
 """Named cells, from a row of a cases file or from a record's `labs`, as the results that a model reads."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -15,6 +16,7 @@ from .episode import lab_of
 
 _CELLS = pa.schema([(name, pa.string()) for name in ("name", "loinc", "specimen", "value", "unit")])
 _UNREAD = ("text", "ambiguous", "implausible")
+_FLAGS = {"true": "1", "false": "0"}
 
 
 def labs_of(records: Sequence[Sequence[Mapping[str, Any]]], options: TextOptions) -> list[list[EpisodeLab]]:
@@ -22,21 +24,30 @@ def labs_of(records: Sequence[Sequence[Mapping[str, Any]]], options: TextOptions
 
     A cell has `name` and `value`, and may have `unit`, `specimen` and `loinc`. A value in words is de-identified.
     """
-    cells = [{name: _text(cell.get(name)) for name in _CELLS.names} for record in records for cell in record]
+    cells = [{name: cell_text(cell.get(name)) for name in _CELLS.names} for record in records for cell in record]
     results = normalise_labs(pa.RecordBatch.from_pylist(cells, _CELLS)).to_pylist()
     pairs = list(zip(cells, results, strict=True))
-    unread = sorted({cell["value"] for cell, result in pairs if result["value_status"] in _UNREAD})
-    found = load_annotator(options).annotate([Note(value) for value in unread]) if unread else []
+    unread = sorted({cell["value"] for cell, result in pairs if _is_words(result)})
+    # A surrogate would differ from call to call, and a stripped sex is no category.
+    masking = replace(options, mode="mask", strip_age_sex=False)
+    found = load_annotator(masking).annotate([Note(value) for value in unread]) if unread else []
     texts = {value: annotation.text for value, annotation in zip(unread, found, strict=True)}
     rows = (result | _as_given(cell, result, texts) for cell, result in pairs)
     return [[lab_of(next(rows) | {"key": str(place)}) for place in range(len(record))] for record in records]
 
 
-def _text(cell: Any) -> str:
-    """JSON's 1, 1.0 and true are what a table holds as 1."""
-    if isinstance(cell, bool) or (isinstance(cell, float) and cell.is_integer()):
+def cell_text(cell: Any) -> str:
+    """A flag is 1 or 0, whether JSON, a workbook or a CSV wrote it."""
+    text = "" if cell is None else str(cell).strip()
+    if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    return "" if cell is None else str(cell).strip()
+    return _FLAGS.get(text.lower(), text)
+
+
+def _is_words(result: Mapping[str, Any]) -> bool:
+    """A bare "high" or "low" is a flag to a laboratory, and a category in a table."""
+    status = result["value_status"]
+    return status in _UNREAD or (status == "qualitative" and not result["result"])
 
 
 def _as_given(cell: Mapping[str, str], result: Mapping[str, Any], texts: Mapping[str, str]) -> dict[str, Any]:
@@ -45,5 +56,5 @@ def _as_given(cell: Mapping[str, str], result: Mapping[str, Any], texts: Mapping
         "at": None,
         "source_name": cell["name"],
         "source_unit": (cell["unit"] or read_value(cell["value"]).unit or None) if unconverted else None,
-        "text": texts[cell["value"]] if result["value_status"] in _UNREAD else None,
+        "text": texts[cell["value"]] if _is_words(result) else None,
     }

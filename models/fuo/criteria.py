@@ -148,4 +148,4 @@ def _hospital_onset(episode: Episode, fevers: Sequence[tuple[str, int, int]], re
     early = [reading.celsius for reading in readings if reading.at is None or reading.at < late]
     if any(celsius >= FEBRILE for celsius in early):
         return False
-    return bool(early) and any(reading.celsius >= FEBRILE for reading in readings) or None
+    return True if early and any(reading.celsius >= FEBRILE for reading in readings) else None

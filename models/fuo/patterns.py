@@ -12,8 +12,10 @@ TEMPERATURE = Cue(symbols=r"(?:3[4-9]|4[0-3]|9[5-9]|10[0-9])(?:\.\d{1,2})?(?!\d|
 DEGREES = Cue(symbols=r" ?(?:℃|℉|[°º] ?[cf]\b|摄氏度|[cf]\b(?!/))")
 BEFORE_TEMPERATURE = Cue(
     symbols=r"(?:体温|腋温|耳温|肛温|热峰|[热烧]|\b(?:t|tm|tmax|temps?|temperatures?|fevers?|febrile)(?![a-z]))"
-    r"(?:[ :=>≥(,最高可达至到为约在于波动升过超不未均左右]|\b(?:of|to|up|as|high|was|is|at|max|around|over|above|not|"
-    r"never|peak(?:ed|ing|s)?|reach(?:ed|ing)|spik(?:ed|ing|es)|between|from)\b|[\d.]{2,5}[ ℃]?(?:-|~|至|to|and)){0,16}$"
+    r"(?:[ :=>≥(,最高可达至到为约在于波动升过超不未均左右]"
+    r"|\b(?:of|to|up|as|high|was|is|at|max|around|over|above|not|"
+    r"never|peak(?:ed|ing|s)?|reach(?:ed|ing)|spik(?:ed|ing|es)|between|from)\b"
+    r"|[\d.]{2,5}[ ℃]?(?:-|~|至|to|and)){0,16}$"
 )
 OTHER_UNIT = Cue(symbols=r" ?(?:[/%岁天日周次分年月]|(?:days?|d|h|hours?|weeks?|years?|y|yo|bpm|mm\w*|mg|ml|kg)\b)")
 PEAK = Cue("最高|峰|高达|[不未]超过|波动", r"t ?max|tm|max(?:imum|imal)?|peak\w*|up to|as high as|highest|never above")

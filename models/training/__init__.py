@@ -1,6 +1,6 @@
 """Training, measuring and storing a site's own models, whatever the estimator.
 
-A task is a row of `tasks.TRAINED` and two modules.
+A task is a name in `tasks.TRAINED` and two modules.
 
 `models/<task>/train.py` has
 - `learner(**options) -> Learner` (see `learner.py`). The framework cleans the labels, splits by patient, calls `fit`

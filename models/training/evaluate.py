@@ -1,13 +1,22 @@
 """Measures decisions that were already made, against their labels."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...schemas.card import Performance
+from .labels import OTHER, folded
 from .learner import UNDECIDED, Answer, Prediction
 from .performance import Truth, compare
+
+
+class Decided(NamedTuple):
+    """A labelled row of a scores table."""
+
+    patient: str
+    label: str
+    decision: Mapping[str, Any]
 
 
 class Answered(NamedTuple):
@@ -16,6 +25,23 @@ class Answered(NamedTuple):
     patient: str
     label: str
     answers: Mapping[str, Answer]
+
+
+def under_model_classes(cases: Sequence[Answered]) -> tuple[list[Answered], list[str], list[str]]:
+    """The cases under the classes that the model scores, those classes, and notices. Rules alone take any class."""
+    answers = [answer for case in cases for answer in case.answers.values()]
+    classes = {label for answer in answers for label in answer.scores or ()}
+    classes = classes or {case.label for case in cases} | {answer.label for answer in answers if answer.label}
+    spelled = {folded(label): label for label in classes}
+    other = spelled.get(OTHER)
+    kept = [case._replace(label=label) for case in cases if (label := spelled.get(folded(case.label), other))]
+    foreign = sum(folded(case.label) not in spelled for case in cases)
+    fate = f"count as `{other}`" if other else "are left out"
+    return (
+        kept,
+        sorted(classes),
+        [f"{foreign:,} cases have a label that the model lacks, and {fate}."] if foreign else [],
+    )
 
 
 def evaluate(cases: Sequence[Answered], classes: Sequence[str], positive: str | None = None) -> list[Performance]:

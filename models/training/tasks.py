@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-TRAINED = {"ae": "autoimmune encephalitis", "fuo": "cause of fever"}
+TRAINED = ("ae", "fuo")
 
 
 def task_module(task: str, name: str) -> ModuleType:

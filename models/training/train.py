@@ -14,6 +14,7 @@ import numpy as np
 from ...schemas.card import Card, Data, Performance, Validation
 from ..task import Case
 from .drift import profile
+from .giveaways import giveaways
 from .labels import LabelOf, for_training, refuse_undated
 from .learner import Indices, Learner, Prediction, Sample
 from .performance import Truth, compare
@@ -61,6 +62,7 @@ def train(task: Task, given: Cases, options: Options, progress: Progress = nullc
         refuse_undated(cases)
     with progress(f"Features of {len(cases):,} cases"):
         sample = _sample(cases, task.learner, options.seed)
+        notices += giveaways(cases, sample.labels)
     patients = len(set(sample.patients.tolist()))
     validation = _validation(patients, options)
     tested, predictions = _cross_validated(task.learner, sample, validation, progress)

@@ -1,0 +1,86 @@
+"""A cases file: a researcher's table, one row a case, read by the same steps as a warehouse."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..models.episode import Episode, EpisodeLab, EpisodeNote
+from ..models.task import Case
+from ..models.training.demographics import with_demographics
+from ..models.training.train import Cases
+from ..schemas.errors import InputError
+from ..schemas.limits import MAX_NOTE_CHARACTERS
+from ..schemas.settings import Settings
+from ..udfs.files.names import squeezed
+from ..udfs.intake.cells import BadCell, parse_id
+from ..udfs.text.annotation import Annotation
+from ..udfs.text.annotator import load_annotator
+from ..udfs.text.options import TextOptions
+from ..udfs.text.spans import Note
+from .case_columns import LABELS, Columns, roles_of
+from .sheet import Sheet, read_sheet
+from .site import text_options
+from .steps.cells import labs_of
+from .tasks import SYNTHETIC_MARK
+
+_ROWS_AT_A_TIME = 500
+
+
+def read_cases(path: Path, settings: Settings, columns: Columns) -> Cases:
+    sheet = read_sheet(path, settings.encoding, [columns.label] if columns.label else LABELS)
+    roles, options = roles_of(sheet, columns), replace(text_options(settings), mode="mask")
+    labels = [label.removesuffix(".0") for label in sheet[roles.label]]
+    texts = [_joined(sheet, roles.texts, row) for row in range(len(labels))]
+    cells = [(name, sheet[name]) for name in roles.features]
+    episodes: list[Episode] = []
+    for start in range(0, len(labels), _ROWS_AT_A_TIME):
+        rows = range(start, min(start + _ROWS_AT_A_TIME, len(labels)))
+        records = [[{"name": name, "value": column[row]} for name, column in cells if column[row]] for row in rows]
+        episodes += map(_episode, _annotated([texts[row] for row in rows], options), labs_of(records, options))
+    patients = _patients(sheet[roles.patient] if roles.patient else [""] * len(labels))
+    written = [text for text in texts if text]
+    if repeats := len(written) - len(set(written)):
+        roles.notices.append(f"{repeats:,} rows repeat another's text. Unless they share a patient, they flatter it.")
+    return Cases(
+        cases=list(map(Case, patients, labels, episodes)),
+        source="a cases file",
+        synthetic=(path.parent / SYNTHETIC_MARK).exists(),
+        pre_diagnosis=True,
+        notices=roles.notices,
+    )
+
+
+def _joined(sheet: Sheet, names: Sequence[str], row: int) -> str:
+    """Several columns become the sections of one note."""
+    headed = len(names) > 1
+    parts = ((name, sheet[name][row]) for name in names if sheet[name][row])
+    text = "\n".join(
+        f"{name.replace('_', ' ')}: {part}" if headed and squeezed(name) != "text" else part for name, part in parts
+    )
+    if len(text) > MAX_NOTE_CHARACTERS:
+        raise InputError(f"The text of case {row + 1} is over the limit of {MAX_NOTE_CHARACTERS:,} characters.")
+    return text
+
+
+def _annotated(texts: Sequence[str], options: TextOptions) -> Sequence[Annotation | None]:
+    if not any(texts):
+        return [None] * len(texts)
+    found = load_annotator(options).annotate([Note(text) for text in texts])
+    return [annotation.published() if text else None for text, annotation in zip(texts, found, strict=True)]
+
+
+def _episode(found: Annotation | None, labs: list[EpisodeLab]) -> Episode:
+    if found is None:
+        return with_demographics(Episode([], labs))
+    note = EpisodeNote("", found.text, None, None, found.sections, found.mentions)
+    return with_demographics(Episode([note], labs, age=found.age, sex=found.sex))
+
+
+def _patients(cells: Sequence[str]) -> list[str]:
+    """Numbers in place of ids. A row with no id is a patient of its own."""
+    try:
+        ids = [parse_id(cell) or row for row, cell in enumerate(cells)]
+    except BadCell:
+        raise InputError("A spreadsheet has rounded the patient ids (1.1E+17). Save that column as text.") from None
+    numbers = {who: number for number, who in enumerate(dict.fromkeys(ids))}
+    return [str(numbers[who]) for who in ids]

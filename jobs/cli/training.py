@@ -1,0 +1,115 @@
+"""The commands that fit and measure the clinical models. They need no Spark and no key."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from ...models.training.tasks import TRAINED
+from .flags import Config, Encoding, Out
+
+train = typer.Typer(help="Fit a model on a site's own labels.", no_args_is_help=True)
+evaluate = typer.Typer(help="Measure a stage against a site's own labels.", no_args_is_help=True)
+
+Cases = Annotated[
+    Path | None, Option("--cases", metavar="FILE", help="CSV or XLSX, one row a case; in place of --out.")
+]
+Label = Annotated[str | None, Option("--label", metavar="COLUMN", help="The cases' column of labels.")]
+Text = Annotated[list[str] | None, Option("--text", metavar="COLUMN", help="A column of notes. May be repeated.")]
+Patient = Annotated[str | None, Option("--patient", metavar="COLUMN", help="The column that ties a patient's rows.")]
+Ignore = Annotated[list[str] | None, Option("--ignore", metavar="COLUMN", help="No feature. May be repeated.")]
+Keep = Annotated[list[str] | None, Option("--keep", metavar="COLUMN", help="A feature, whatever it looks like.")]
+Drop = Annotated[
+    list[str] | None, Option("--drop-label", metavar="VALUE", help="Leave out its cases. May be repeated.")
+]
+Json = Annotated[bool, Option("--json", help="Print the whole result as JSON.")]
+
+_TRAIN_HELP = {
+    "ae": "Autoimmune against infectious encephalitis: naive Bayes and SVM, beside the rules.",
+    "fuo": "The cause of a fever: LightGBM on labs and notes, for any set of labels.",
+}
+_EVALUATE_HELP = {
+    "ae": "The encephalitis model and rules, against labels AE and IE.",
+    "fuo": "The fever model, against its own labels.",
+    "ich": "The haemorrhage plans, against labels I, IIA and IIB, or surgery and conservative.",
+}
+
+
+def _train(
+    context: typer.Context,
+    out: Out = None,
+    cases: Cases = None,
+    model: Annotated[Path | None, Option(metavar="DIR", help="A new folder; trained/<task>-<n> unless told.")] = None,
+    label: Label = None,
+    text: Text = None,
+    patient: Patient = None,
+    ignore: Ignore = None,
+    keep: Keep = None,
+    drop_label: Drop = None,
+    merge_below: Annotated[int, Option(min=0, metavar="N", help="Merge classes of fewer cases into `other`.")] = 0,
+    pre_diagnosis: Annotated[bool, Option("--pre-diagnosis", help="Undated rows came before the diagnosis.")] = False,
+    repeats: Annotated[
+        int | None, Option(min=1, metavar="N", help="Of the cross-validation; by size unless told.")
+    ] = None,
+    seed: Annotated[int, Option(min=0, max=2**31 - 1, metavar="N", help="Of the splits and the model.")] = 0,
+    xgboost: Annotated[bool, Option("--xgboost", help="fuo: compare with XGBoost, an extra.")] = False,
+    config: Config = None,
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    from ...models.training.train import Options
+    from ...schemas.settings import load_settings
+    from ..case_columns import Columns
+    from ..training import Source, next_folder, train_model
+    from .results import show_card, step
+
+    task = str(context.info_name)
+    _refuse_both(out, cases)
+    if xgboost and task != "fuo":
+        raise typer.BadParameter("--xgboost is for fuo.")
+    source = Source(cases, Columns(label, text or (), patient, ignore or (), keep or ()), pre_diagnosis)
+    settings, folder = load_settings(config, out=out, encoding=encoding), model or next_folder(task)
+    options = Options(drop_label or (), merge_below, repeats, seed)
+    card = train_model(task, settings, folder, source, options, step, **({"xgboost": True} if xgboost else {}))
+    show_card(card, folder, as_json)
+
+
+def _evaluate(
+    context: typer.Context,
+    out: Out = None,
+    cases: Cases = None,
+    model: Annotated[Path | None, Option(metavar="DIR", help="Score with this model. Not for ich.")] = None,
+    label: Label = None,
+    text: Text = None,
+    patient: Patient = None,
+    ignore: Ignore = None,
+    keep: Keep = None,
+    drop_label: Drop = None,
+    config: Config = None,
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    from ...schemas.settings import load_settings
+    from ..case_columns import Columns
+    from ..training import Source, evaluate_model
+    from .results import show_evaluation
+
+    task = str(context.info_name)
+    _refuse_both(out, cases)
+    if model and task not in TRAINED:
+        raise typer.BadParameter(f"{task} has rules and no model. Set `{task}.rules` in --config to try others.")
+    source = Source(cases, Columns(label, text or (), patient, ignore or (), keep or ()))
+    settings = load_settings(config, out=out, encoding=encoding)
+    show_evaluation(evaluate_model(task, settings, model, source, drop_label or ()), as_json)
+
+
+def _refuse_both(out: str | None, cases: Path | None) -> None:
+    if out and cases:
+        raise typer.BadParameter("Give --out or --cases, not both. --model names the model's folder.")
+
+
+for _task in TRAINED:
+    train.command(_task, help=_TRAIN_HELP[_task])(_train)
+for _task, _help in _EVALUATE_HELP.items():
+    evaluate.command(_task, help=_help)(_evaluate)
