@@ -1,0 +1,1 @@
+"""Autoimmune against infectious encephalitis: the facts, the published criteria and a trained classifier."""

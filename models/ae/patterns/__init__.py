@@ -1,0 +1,1 @@
+"""Wording, in lower case and simplified characters with ASCII punctuation, as `plain` gives it."""
