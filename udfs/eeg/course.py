@@ -7,7 +7,7 @@ import numpy as np
 from .channels import Channel
 from .measures import Measures
 
-# Of the mean over channels. Only the `power` and `quietest` measures depend on the amplifier's gain.
+# Of the mean over channels. Only a level of `power` or `quietest` depends on the amplifier's gain, so few are kept.
 WHOLE_HEAD = {
     "mean": """
         delta_power theta_power alpha_power beta_power delta_share theta_share alpha_share beta_share gamma_share
@@ -18,13 +18,13 @@ WHOLE_HEAD = {
     "spread": "power slope_quietest theta_share alpha_share beta_share mobility centroid frequency",
     "low": "quietest slope_power alpha_share centroid frequency",
     "high": "delta_share theta_share alpha_share beta_share",
-    "rise": "power slope_power alpha_power theta_share mobility",
+    "rise": "power slope_power alpha_power theta_share mobility rhythmicity",
 }
 # Of the channels where the measure is greatest, so that a focal event is not lost among the other channels.
 FOCAL = {
     "mean": "delta_share theta_share",
     "high": "slope_sharpness curve_sharpness",
-    "peak": "power slope_power theta_power rhythmicity delta_rhythmicity theta_rhythmicity slope_sharpness",
+    "peak": "slope_power theta_share rhythmicity delta_rhythmicity theta_rhythmicity slope_sharpness",
     "rise": "theta_power curve_sharpness",
 }
 # Of right less left, and of front less back: where the events are.
@@ -33,6 +33,11 @@ CONTRASTS = {"lean": "slope_power slope_sharpness"}
 FIELD_CHANNELS = 8
 # In interquartile ranges. An event ten of them high moves the peak even if it lasts one window in a week.
 SOFTNESS = 0.5
+
+
+def _spread(series: np.ndarray) -> np.ndarray:
+    """The usual distance from the median. Roots are averaged, or a few seconds of movement would decide it."""
+    return np.log(np.sqrt(np.abs(series - np.median(series, axis=0))).mean(axis=0) ** 2 + 0.03)
 
 
 def _peak(series: np.ndarray) -> np.ndarray:
@@ -49,7 +54,7 @@ def _lean(series: np.ndarray) -> np.ndarray:
 
 OVER_TIME: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "mean": lambda series: series.mean(axis=0, dtype=np.float64),
-    "spread": lambda series: np.log(series.std(axis=0, dtype=np.float64) + 0.05),
+    "spread": _spread,
     "low": lambda series: np.quantile(series, 0.1, axis=0),
     "high": lambda series: np.quantile(series, 0.9, axis=0),
     "peak": _peak,
