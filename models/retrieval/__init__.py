@@ -1,0 +1,1 @@
+"""Cohort search over a published index, with no Spark."""

@@ -1,0 +1,64 @@
+"""Reads Parquet folders without pandas, whose import would take a third of a search's time."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import DTypeLike, NDArray
+
+from ...schemas.errors import InputError
+
+
+class RowGroup(NamedTuple):
+    """Its file is mapped, so it can still be read after a later run has deleted its version."""
+
+    path: Path
+    file: pq.ParquetFile
+    number: int
+
+    def read(self, *columns: str) -> list[Any]:
+        try:
+            table = self.file.read_row_group(self.number, columns=list(columns), use_threads=False)
+            return [pa.concat_arrays(table[name].chunks) for name in columns]
+        except (pa.ArrowException, OSError, KeyError):
+            raise _damaged(self.path) from None
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged. Run `nightrounds run` again.")
+
+
+def row_groups(folder: Path, dictionaries: Sequence[str] = ()) -> list[RowGroup]:
+    """The row groups that have rows. Columns named in `dictionaries` are read as codes and distinct values."""
+    try:
+        paths = sorted(path for path in folder.iterdir() if path.suffix == ".parquet" and path.name[0] not in "._")
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise InputError(f"Cannot read {folder}: {error.strerror}.") from None
+    groups = []
+    for path in paths:
+        try:
+            file = pq.ParquetFile(pa.memory_map(str(path)), read_dictionary=list(dictionaries))
+        except (pa.ArrowException, OSError):
+            raise _damaged(path) from None
+        numbers = range(file.num_row_groups)
+        groups += [RowGroup(path, file, number) for number in numbers if file.metadata.row_group(number).num_rows]
+    return groups
+
+
+def lists(groups: Sequence[RowGroup], *columns: str) -> list[list[Any]]:
+    """Whole columns as Python lists."""
+    found: list[list[Any]] = [[] for _ in columns]
+    for group in groups:
+        for values, array in zip(found, group.read(*columns), strict=True):
+            values += array.to_pylist()
+    return found
+
+
+def numbers(array: Any, dtype: DTypeLike) -> NDArray[Any]:
+    """A view of an array of numbers that has no nulls."""
+    return np.frombuffer(array.buffers()[1], dtype=dtype)[array.offset : array.offset + len(array)]

@@ -1,0 +1,208 @@
+"""Cohort search over one published version: open it once, and ask many times."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...udfs.text.options import SiteTerm
+from . import wordings
+from .evidence import Evidence
+from .grading import MET
+from .index import UNKNOWN_AGE, Index
+from .parser import parse
+from .places import FAR, Places, distance
+from .query import Criterion, Query
+from .ranking import Ranker, Ranking
+from .recordings import Recordings
+from .vocabulary import Vocabulary
+
+# The study's λ and δ: the nearest recordings of each of the best reports join the results.
+SOURCES, NEIGHBOURS = 5, 3
+
+
+class Hit(NamedTuple):
+    """A patient's best report. A neighbour has the score of the report whose recording it resembles."""
+
+    note_key: str
+    patient_key: str
+    eeg_key: str | None
+    score: float
+    match: Literal["full", "partial", "neighbour"]
+    age: int | None
+    sex: str | None
+    neighbour_of: str | None = None
+    similarity: float | None = None
+
+
+class Highlight(NamedTuple):
+    """Offsets into the report's published text. `denied` marks the denial of something that the query excludes."""
+
+    start: int
+    end: int
+    denied: bool
+
+
+@dataclass(frozen=True)
+class Results:
+    query: Query
+    hits: list[Hit]
+    _ranker: Ranker
+    _ranking: Ranking
+
+    @property
+    def full_matches(self) -> int:
+        """The patients who meet every criterion, whether or not `hits` has room for them."""
+        order, patients = self._ranking.order, self._ranker.evidence.index.patient_keys
+        return len({patients[report] for report in order[self._ranking.is_full[order]].tolist()})
+
+    def text(self, hit: Hit) -> str:
+        return self._ranker.evidence.index.text(self._report(hit))
+
+    def unmet(self, hit: Hit) -> list[str]:
+        """What the query asks for and the report does not clearly state."""
+        report, query = self._report(hit), self.query
+        groups = zip(query.included, self._ranking.included, strict=True)
+        unmet = [criteria for criteria, group in groups if all(graded.grade[report] < MET for graded in group)]
+        people = [("age", query.ages, hit.age), ("sex", query.sex, hit.sex)]
+        unknown = [name for name, asked, known in people if asked is not None and known is None]
+        return [*(" or ".join(criterion.label for criterion in criteria) for criteria in unmet), *unknown]
+
+    def highlights(self, hit: Hit) -> list[Highlight]:
+        """The words that matched, in order. They do not overlap."""
+        report, ranking = self._report(hit), self._ranking
+        found = [(graded.denied.within(report), True) for graded in ranking.excluded]
+        for criteria, group in zip(self.query.included, ranking.included, strict=True):
+            for criterion, graded in zip(criteria, group, strict=True):
+                found += [
+                    (places, False) for places in self._matched(criterion, graded.affirmed.within(report), report)
+                ]
+        spans = [
+            Highlight(start, start + size, denied)
+            for places, denied in found
+            for start, size in zip(places.start.tolist(), places.size.tolist(), strict=True)
+        ]
+        merged: list[Highlight] = []
+        for span in sorted(spans):
+            if merged and span.start <= merged[-1].end:
+                merged[-1] = merged[-1]._replace(end=max(span.end, merged[-1].end))
+            else:
+                merged.append(span)
+        return merged
+
+    def _matched(self, criterion: Criterion, affirmed: Places, report: int) -> Iterator[Places]:
+        """A criterion's best places, with the sites and qualifiers beside them, or else its single words."""
+        best = affirmed.where(affirmed.strength >= min(MET, affirmed.strength.max(initial=0)))
+        yield best
+        for name in {name for site in criterion.sites for name in site}:
+            places = self._ranker.evidence.site(name).within(report)
+            yield places.where(distance(places, best) < FAR)
+        for part in criterion.with_qualifiers():
+            for word in () if part.concept and len(best.at) else part.phrase:
+                places = self._ranker.word_places(word.term, part).within(report)
+                yield places.where(places.strength > 0)
+
+    def _report(self, hit: Hit) -> int:
+        return self._ranker.evidence.index.report_of[hit.note_key]
+
+
+class Searcher:
+    """`version` is a published version's folder. `site_terms` are those that the run had."""
+
+    def __init__(self, version: Path, site_terms: Sequence[SiteTerm] = ()) -> None:
+        self.index = Index(version / "restricted")
+        self.recordings = Recordings(version)
+        self.vocabulary = Vocabulary(self.index.concepts, site_terms)
+        self._rankers = {True: Ranker(Evidence(self.index, self.vocabulary))}
+
+    @cached_property
+    def _linked(self) -> NDArray[np.int64]:
+        """The indexed report of each recording, or -1."""
+        return np.array([self.index.report_of.get(key, -1) for key in self.recordings.note_keys], dtype=np.int64)
+
+    @property
+    def linked_recordings(self) -> int:
+        return int(np.count_nonzero(self._linked >= 0))
+
+    def ranker(self, dictionary: bool = True) -> Ranker:
+        if dictionary not in self._rankers:
+            self._rankers[dictionary] = Ranker(Evidence(self.index, None))
+        return self._rankers[dictionary]
+
+    def search(
+        self, text: str, top: int | None = 20, *, neighbours: bool = True, partial: bool = True, dictionary: bool = True
+    ) -> Results:
+        """One hit a patient, best first. Without `partial`, a report must meet every criterion or be a neighbour."""
+        query, ranker = parse(text, self.vocabulary if dictionary else None), self.ranker(dictionary)
+        ranking = ranker.rank(query)
+        order = ranking.order if partial else ranking.order[ranking.is_full[ranking.order]]
+        hits = self._hits(ranking, order, SOURCES if neighbours and len(self.recordings) else 0)
+        return Results(query, list(islice(hits, top)), ranker, ranking)
+
+    def synonyms(self, criterion: Criterion) -> list[str]:
+        """The other concepts and wordings that count for a criterion, of those that the reports hold."""
+        if not criterion.concept or criterion.is_verdict:
+            return []
+        role = "in_findings" if criterion.scope == "findings" else "in_history"
+        also = [choice[1:] for choice in wordings.plain_choices(criterion.concept, role) if choice[0] == "="]
+        concepts = [member for name in (criterion.concept, *also) for member in self.vocabulary.family(name)]
+        held = [name for name in concepts if f"={name}" in self.index.terms]
+        said = [text for text in wordings.synonyms(criterion.concept) if len(self.ranker().evidence.wording(text).at)]
+        return [name for name in dict.fromkeys((*held, *said)) if name != criterion.concept]
+
+    def unknown_words(self, criterion: Criterion) -> list[str]:
+        """Free words that no report has, which may be misspelt."""
+        words = () if criterion.concept else criterion.phrase
+        return [criterion.typed[start:end] for term, start, end in words if term not in self.index.terms]
+
+    def _hits(self, ranking: Ranking, order: NDArray[np.int64], sources: int) -> Iterator[Hit]:
+        patients, listed = self.index.patient_keys, set()
+        # A patient who meets the query in their own words is listed for that, and never as a neighbour.
+        matched = {patients[report] for report in order[ranking.is_full[order]].tolist()} if sources else set()
+        among = self._may_be_neighbours(ranking) if sources else None
+        for report in map(int, order):
+            if patients[report] in listed:
+                continue
+            listed.add(patients[report])
+            hit = self._hit(report, float(ranking.scores[report]), "full" if ranking.is_full[report] else "partial")
+            yield hit
+            sources -= 1
+            for neighbour in self._neighbours(hit, among) if sources >= 0 else ():
+                if neighbour.patient_key not in listed and neighbour.patient_key not in matched:
+                    listed.add(neighbour.patient_key)
+                    yield neighbour
+
+    def _may_be_neighbours(self, ranking: Ranking) -> NDArray[np.bool_]:
+        """A recording with no report is never one, since nothing could show that it keeps to the exclusions."""
+        return np.append(ranking.may_neighbour, False)[self._linked]
+
+    def _neighbours(self, hit: Hit, among: NDArray[np.bool_] | None) -> Iterator[Hit]:
+        own = [
+            key
+            for key in self.index.eeg_keys[self.index.report_of[hit.note_key]] or ()
+            if key in self.recordings.row_of
+        ]
+        if not own or among is None:
+            return
+        among = among & (self._patients != self._patients[self.recordings.row_of[own[0]]])
+        near = [recording for key in own for recording in self.recordings.like_stored(key, NEIGHBOURS, among)]
+        for recording in sorted(near, key=lambda recording: -recording.similarity)[:NEIGHBOURS]:
+            found = self._hit(self.index.report_of[recording.note_key or ""], hit.score, "neighbour")
+            yield found._replace(eeg_key=recording.eeg_key, neighbour_of=hit.note_key, similarity=recording.similarity)
+
+    @cached_property
+    def _patients(self) -> NDArray[np.int64]:
+        """A number for each recording's patient."""
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(key, len(numbers)) for key in self.recordings.patient_keys], dtype=np.int64)
+
+    def _hit(self, report: int, score: float, match: Literal["full", "partial", "neighbour"]) -> Hit:
+        index = self.index
+        eeg_key, age = next(iter(index.eeg_keys[report] or ()), None), int(index.ages[report])
+        known = (None if age == UNKNOWN_AGE else age, str(index.sexes[report]) or None)
+        return Hit(index.note_keys[report], index.patient_keys[report], eeg_key, round(score, 6), match, *known)
