@@ -17,6 +17,7 @@ from .notes import Passage
 
 _REACH = 100
 _LEAD_IN = 45
+_HOTTEST = 45
 _PAST = ("past_medical_history", "family_history", "social_history", "surgical_history")
 
 
@@ -64,29 +65,30 @@ def temperatures(passages: Sequence[Passage], labs: Sequence[EpisodeLab]) -> lis
 
 def _celsius(number: float) -> float | None:
     """No living patient's figure fits both scales, so a missing unit leaves no doubt."""
-    celsius = round((number - 32) * 5 / 9, 1) if number > 80 else number
-    return celsius if 30 <= celsius <= 45 else None
+    celsius = round((number - 32) * 5 / 9, 1) if number > _HOTTEST else number
+    return celsius if 30 <= celsius <= _HOTTEST else None
 
 
 def _written(passage: Passage) -> Iterator[Temperature]:
     text = passage.text
-    for match in patterns.TEMPERATURE.all(text):
+    for match in filter(_is_temperature, patterns.TEMPERATURE.all(text)):
         start, end = match.span()
-        lead = max(0, start - _LEAD_IN)
-        if text[start - 1 : start].isdigit() or (
-            text[start - 1 : start] == "." and text[start - 2 : start - 1].isdigit()
-        ):
-            continue
-        if not patterns.DEGREES.match(text, end) and (
-            patterns.OTHER_UNIT.match(text, end) or not patterns.BEFORE_TEMPERATURE.search(text, lead, start)
-        ):
-            continue
-        lead = max(lead, sentence(text, start, end)[0])
+        lead = max(start - _LEAD_IN, sentence(text, start, end)[0])
         if patterns.INSTRUCTION.search(text, lead, start) or is_past(passage, start):
             continue
         if celsius := _celsius(float(match[0])):
             is_peak = bool(patterns.PEAK.search(text, lead, start))
             yield Temperature(celsius, passage.evidence("max_temperature", start, end), is_peak)
+
+
+def _is_temperature(match: Match) -> bool:
+    text, (start, end) = match.string, match.span()
+    if patterns.INSIDE_NUMBER.match(text, start):
+        return False
+    if (patterns.FAHRENHEIT if float(match[0]) > _HOTTEST else patterns.CELSIUS).match(text, end):
+        return True
+    lead = max(0, start - _LEAD_IN)
+    return not patterns.OTHER_UNIT.match(text, end) and bool(patterns.BEFORE_TEMPERATURE.search(text, lead, start))
 
 
 def fever_days(mentions: Sequence[tuple[Passage, Mention]]) -> Stated | None:

@@ -1,6 +1,7 @@
 """The part of an episode's notes that the model may read: what was found, and not what was concluded or given."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
@@ -33,7 +34,8 @@ class Passage(NamedTuple):
     mentions: Sequence[Mention]
 
     def section(self, at: int) -> str | None:
-        return next((section.label for section in self.sections if section.start <= at < section.end), None)
+        place = bisect_left(self.sections, (at + 1,))
+        return self.sections[place - 1].label if place and at < self.sections[place - 1].end else None
 
     def evidence(self, fact: str, start: int, end: int) -> Evidence:
         return Evidence(fact, self.key, None, start, end)

@@ -9,7 +9,10 @@ SENTENCE_END = Cue(symbols=r"[\n。;!?]|\.(?!\d)")
 
 # A temperature is a figure with its unit, or one that soon follows a word for it.
 TEMPERATURE = Cue(symbols=r"(?:3[4-9]|4[0-3]|9[5-9]|10[0-9])(?:\.\d{1,2})?(?!\d|\.\d)")
-DEGREES = Cue(symbols=r" ?(?:℃|℉|[°º] ?[cf]\b|摄氏度|[cf]\b(?!/))")
+INSIDE_NUMBER = Cue(symbols=r"(?<=\d)|(?<=\d\.)")
+# 40F is a woman's age.
+CELSIUS = Cue(symbols=r" ?(?:℃|摄氏度|[°º]? ?c\b(?!/))")
+FAHRENHEIT = Cue(symbols=r" ?(?:℉|[°º]? ?f\b(?!/))")
 BEFORE_TEMPERATURE = Cue(
     symbols=r"(?:体温|腋温|耳温|肛温|热峰|[热烧]|\b(?:t|tm|tmax|temps?|temperatures?|fevers?|febrile)(?![a-z]))"
     r"(?:[ :=>≥(,最高可达至到为约在于波动升过超不未均左右]"
@@ -27,7 +30,7 @@ OTHER_DURATION = Cue(
     r"treat\w*|course|antibiotics?|took|taking|after|despite|on(?! and off)|every|each|diagnos\w+|admitted"
     r"|hospitali[sz]\w+|resolved|pregnan\w+|travel\w*|return\w*",
 )
-LATER = Cue("[现今昨]|近[日期来]|目前", "now|today|yesterday|presents?|presented|then|new")
+LATER = Cue("(?<![出发表])现|[今昨]|近[日期来]|目前", "now|today|yesterday|presents?|presented|then|new")
 AGO = Cue("[余多]?[之以]?前|[余多]?以?来", symbols=r" ?(?:ago|earlier|prior|before)\b")
 LEADS_TO_FEVER = Cue(
     symbols=r"[ -](?:long )?(?:history of|hx of|h/o|of)\b[a-z ,-]{0,50}$|[ -][a-z ]{0,14}$|[反复间断持续的]{0,5}$"

@@ -32,7 +32,8 @@ def _kind(name: str) -> str | None:
 
 
 def _age(lab: EpisodeLab) -> int | None:
+    above = ">" if lab.comparator == ">" else ""
     try:
-        return parse_age((lab.text or "") if lab.given is None else f"{lab.given:f}{lab.given_unit or ''}")
+        return parse_age((lab.text or "") if lab.given is None else f"{above}{lab.given:f}{lab.given_unit or ''}")
     except BadCell:
         return None

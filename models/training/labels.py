@@ -48,7 +48,7 @@ def for_training(cases: Sequence[Case], label_of: LabelOf, dropped: Collection[s
     if len(kept) < len(merged):
         notices.append(f"Left out {len(merged) - len(kept):,} cases of classes with under {FEWEST_PATIENTS} patients.")
     elif moved:
-        notices.append(f"Merged {moved:,} cases of rare classes into `{OTHER}`.")
+        notices.append(f"Merged {moved:,} cases of rare classes into one, for other causes.")
     _refuse_too_few(kept, len(common), notices)
     return Labelled(kept, notices)
 

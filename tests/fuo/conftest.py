@@ -1,0 +1,14 @@
+import pytest
+from nightrounds.models.episode import Episode, EpisodeNote
+from nightrounds.udfs.text.annotator import load_annotator
+from nightrounds.udfs.text.options import TextOptions
+from nightrounds.udfs.text.spans import Note
+
+
+@pytest.fixture(scope="session")
+def episode_of():
+    def make(text, note_type=None, **fields):
+        found = load_annotator(TextOptions()).annotate([Note(text)])[0].published()
+        return Episode([EpisodeNote("n", found.text, note_type, None, found.sections, found.mentions)], **fields)
+
+    return make

@@ -1,0 +1,124 @@
+import json
+import random
+
+import openpyxl
+import pytest
+import typer
+from nightrounds.jobs.case_columns import Columns, roles_of
+from nightrounds.jobs.cases import read_cases
+from nightrounds.jobs.cli import training
+from nightrounds.jobs.steps.cells import labs_of
+from nightrounds.models.episode import Episode
+from nightrounds.models.fuo.reading import read
+from nightrounds.schemas.errors import InputError, SettingsError
+from nightrounds.schemas.settings import Settings
+from nightrounds.udfs.text.options import TextOptions
+from typer.testing import CliRunner
+
+VARIED = [str(number * 37 % 101) for number in range(20)]
+
+
+def command(*arguments):
+    app = typer.Typer()
+    app.add_typer(training.train, name="train")
+    app.add_typer(training.evaluate, name="evaluate")
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+
+def written(folder, text):
+    (folder / "cases.csv").write_text(text, encoding="utf-8")
+    return folder / "cases.csv"
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "is_feature"),
+    [
+        *[
+            (name, VARIED, True)
+            for name in ("Uric acid", "Prothrombin time", "凝血酶时间", "LBX7", "Vaginal discharge")
+        ],
+        *[(name, VARIED, False) for name in ("Visit ID", "床号", "admit_date", "inidiag", "初步诊断", "ICD10", "Name")],
+        ("seen", ["2021-03-04"] * 20, False),
+        ("seen", ["4/3/21"] * 20, False),
+        ("xq", [str(number * 3) for number in range(20)], False),
+    ],
+)
+def test_features(name, cells, is_feature):
+    sheet = {"Label": ["a"] * 20, name: cells}
+    assert roles_of(sheet, Columns()).features == [name] * is_feature
+    assert roles_of(sheet, Columns(keep=[name])).features == [name]
+
+
+def test_a_row_reads_as_the_same_record_does(tmp_path):
+    header = "Patient ID,Age (years),性别,WBC (10^9/L),CRP,hb,rash,cough,label"
+    cases = read_cases(written(tmp_path, f"{header}\n007,93,男,5.20,6 mg/dL,11,Yes,TRUE,a\n"), Settings(), Columns())
+    labs = {"WBC (10^9/L)": 5.2, "CRP": "6 mg/dL", "hb": 11.0, "Rash": "yes", "cough": True}
+    given = labs_of([[{"name": name, "value": value} for name, value in labs.items()]], TextOptions())[0]
+    for reading in map(read, (cases.cases[0].episode, Episode([], given, age=90, sex="male"))):
+        assert (reading.episode.age, reading.episode.sex) == (90, "male")
+        found = {name: result.value for group in reading.results for name, result in group.items()}
+        assert found == {"leukocytes": 5.2, "crp": 60, "hemoglobin [as given]": 11, "cough": 1, "rash": "yes"}
+
+
+def test_a_workbook_with_a_title_and_two_text_columns(tmp_path):
+    book = openpyxl.Workbook()
+    rows = [
+        ["发热病例"],
+        [],
+        ["住院号", "主诉", "现病史", "诊断"],
+        [7, "发热3周", "电话13912345678", 1],
+        [7, "咳嗽", None, 2.0],
+    ]
+    for row in rows:
+        book.active.append(row)
+    book.save(tmp_path / "cases.xlsx")
+    first, second = read_cases(tmp_path / "cases.xlsx", Settings(), Columns()).cases
+    assert (first.patient, first.label, second.label) == (second.patient, "1", "2")
+    assert "13912345678" not in first.episode.notes[0].text
+    assert [each.label for each in first.episode.notes[0].sections] == ["chief_complaint", "history_of_present_illness"]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "error", "message"),
+    [
+        ("", Columns(), InputError, "no rows"),
+        ("a,b\n1,2\n", Columns(), SettingsError, "--label"),
+        ("label,crp\n1,2\n", Columns(ignore=["crpp"]), SettingsError, "Is it crp"),
+        ("label,crp\n1,2\n", Columns(label="label", keep=["label"]), SettingsError, "is the label"),
+        ("label,crp,crp\n1,2,3\n", Columns(), InputError, "earlier column"),
+        ("label,crp\n1,2,3\n", Columns(), InputError, "line 2"),
+        ("label,patient\n1,1.1E+17\n", Columns(), InputError, "rounded"),
+    ],
+)
+def test_a_bad_file(tmp_path, text, columns, error, message):
+    with pytest.raises(error, match=message):
+        read_cases(written(tmp_path, text), Settings(), columns)
+
+
+def test_train_then_evaluate(tmp_path):
+    chance = random.Random(0)
+    rows = [f"{chance.random():.4f},{'xy'[n % 2]},{('flu', 'gout')[n % 2]}" for n in range(40)]
+    cases, model = written(tmp_path, "\n".join(["crp,ward,label", *rows])), tmp_path / "model"
+    shown = command("train", "fuo", "--cases", cases, "--model", model, "--repeats", 1)
+    assert all(words in shown for words in ("Class frequency", "`ward` alone gives the label away"))
+    assert "declared" in (model / "card.md").read_text(encoding="utf-8")
+
+    cases = written(tmp_path, "\n".join(["crp,ward,label", *rows[:12], "7,x,FLU", "8,x,measles"]))
+    found = json.loads(command("evaluate", "fuo", "--cases", cases, "--model", model, "--json"))
+    assert (found["cases"], found["in_training"]) == (13, 12)
+    assert found["performance"][0]["measures"]["accuracy"]["value"] == 1
+    with pytest.raises(SettingsError, match="--model"):
+        command("evaluate", "fuo", "--cases", cases)
+
+
+@pytest.mark.parametrize(
+    ("labels", "tables"), [(("I", "IIB", "IIA"), 5), (("手术", "Conservative", "conservative"), 3)]
+)
+def test_evaluate_plans(tmp_path, labels, tables):
+    texts = ("GCS 7分。头颅CT示左侧基底节区出血约60ml。", "GCS 15分。头颅CT示右侧基底节区出血约4ml。", "头痛。")
+    rows = [f"{text},{label}" for text, label in zip(texts, labels, strict=True)]
+    cases = written(tmp_path, "\n".join(["text,label", *rows]))
+    found = json.loads(command("evaluate", "ich", "--cases", cases, "--json"))["performance"]
+    assert (len(found), found[0]["confusion"]) == (tables, [[1, 0, 1], [0, 1, 0]])
+    assert found[0]["measures"]["auroc"]["value"] == found[1]["measures"]["accuracy"]["value"] == 1
+    assert "Sensitivity" in command("evaluate", "ich", "--cases", cases)
