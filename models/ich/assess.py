@@ -1,19 +1,20 @@
 """One encounter's facts, plan and evidence."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...schemas.ich import DECISION, FACTS, SITES, UNDECIDABLE
 from ...schemas.table import FLAG
 from ...schemas.vocabulary import OLDEST_AGE
 from ..episode import Episode
+from ..task import Assessment
 from .bleeds import SUPRATENTORIAL, Bleed, read_bleeds
 from .consciousness import read_consciousness
 from .decide import Haematoma, decide, ich_score
 from .drugs import read_drugs
 from .passage import Passage
 from .pupils import read_pupils
-from .readings import Evidence, Findings, Moment, Range
+from .readings import Findings, Moment, Range
 from .rules import RuleTable
 from .scan import read_shift, read_signs
 from .timeline import Timeline
@@ -37,16 +38,8 @@ _UNMENTIONED: dict[str, Any] = {
 _NEVER_ASSUMED = ("site", "supratentorial", "volume_ml", "gcs")
 
 
-class Assessment(NamedTuple):
-    """`facts` and `decision` have the columns of schemas/ich.py."""
-
-    facts: dict[str, Any]
-    decision: dict[str, Any]
-    evidence: list[Evidence]
-
-
 def assess(episode: Episode, rules: RuleTable) -> Assessment:
-    """Reads an encounter and applies the rule table."""
+    """Reads an encounter and applies the rule table. The facts and the decision have the columns of schemas/ich.py."""
     timelines, found = _timelines(episode), Findings()
     haematomas = _read_scans(timelines, found)
     gcs = _read_bedside(timelines, episode, found)
@@ -95,13 +88,18 @@ def _read_scans(timelines: Sequence[Timeline], found: Findings) -> list[Haematom
     read_signs(timelines, ventricular, recitals, found)
     scans = [reading for timeline in timelines for reading in timeline.scans]
     # A report's findings need not say "CT": only a scan shows a density, a size or the midline.
-    described = any(mention.sized or mention.wording == "dense" for bleed in bleeds for mention in bleed.mentions)
-    has_ct = bool(scans) or described or "shift" in found.values
-    found.set("has_ct", has_ct, scans)
+    described = [each.named for bleed in bleeds for each in bleed.mentions if each.sized or each.wording == "dense"]
+    has_ct = bool(scans or described) or "shift" in found.values
+    found.set("has_ct", has_ct, scans or described)
+    if not scans and not described:
+        found.cite_as("has_ct", "shift")
     if not has_ct:
         haematomas = []
     elif not bleeds and found.values.get("ivh") and not ventricular:
-        haematomas = [_only_ivh(found)]
+        # With no other bleed in the record, "IVH" or "cast" names the bleed itself.
+        haematomas = [Haematoma([["ventricle"]], ANY_VOLUME, Findings())]
+        found.cite_as("site", "ivh")
+        found.cite_as("has_bleed", "ivh")
     sites = {site for each in haematomas if len(each.choices) == 1 for site in each.choices[0]}
     found.set("sites", [site for site in SITES if site in sites])
     found.set("has_bleed", bool(haematomas))
@@ -113,15 +111,6 @@ def _haematoma(bleed: Bleed, growth: Growth, recitals: set[Moment]) -> Haematoma
     found.cite("site", [place for place in bleed.gathered("places") if place.value in bleed.sites + bleed.rival_sites])
     found.cite("has_bleed", [bleed.mentions[0].named])
     return Haematoma(bleed.site_choices(), volume, found)
-
-
-def _only_ivh(found: Findings) -> Haematoma:
-    """With no other bleed in the record, "IVH" or "cast" names the bleed itself."""
-    own = Findings()
-    own.evidence = [
-        each._replace(fact=fact) for each in found.evidence if each.fact == "ivh" for fact in ("site", "has_bleed")
-    ]
-    return Haematoma([["ventricle"]], ANY_VOLUME, own)
 
 
 def _read_bedside(timelines: Sequence[Timeline], episode: Episode, found: Findings) -> Range:

@@ -80,7 +80,7 @@ def _current(exams: list[list[Reading[Level]]]) -> list[Reading[Level]]:
 def _is_baseline(earlier: Reading[Level], current: Reading[Level]) -> bool:
     """ "神志清" in a history is a stock phrase. It marks a fall only if the note dates it or the later finding."""
     dated = earlier.moment.when < PLAIN or current.moment.when >= THEN or earlier.moment.note != current.moment.note
-    return earlier.value.precision == SCORED or (earlier.value.precision == NAMED and dated)
+    return earlier.value.precision == SCORED or dated
 
 
 def _worsening(timeline: Timeline) -> Iterator[Reading[bool]]:

@@ -128,7 +128,7 @@ def _still_acts(passage: Passage, drug: Match, stop: Match | None) -> bool:
     if words.ORDER_TO_STOP.search(text, start, stop.end()) or passage.section(start) == "plan":
         return True
     # In "took it for a year and stopped two days ago", the duration beside the stop is the one that matters.
-    durations = list(DURATION.all(text, max(start, stop.start() - 12), end))
+    durations = list(DURATION.all(text, start, end))
     after = [duration for duration in durations if duration.start() >= stop.end()]
     if after or (durations and words.AGO.match(text, durations[-1].end())):
         since = after[0] if after else durations[-1]

@@ -66,9 +66,8 @@ class Passage:
         stop = self.text.find("\n\n" if alone else "\n", header.end(), end)
         stop = end if stop < 0 else stop
         present = words.PRESENT_ILLNESS.search(self.text, header.end(), stop)
-        if present and (start := self.sentence(present.start())[0]) > header.end():
-            return start
-        return stop
+        starts = (self.sentence(present.start())[0], self.clause(present.start())[0]) if present else ()
+        return next((start for start in starts if start > header.end()), stop)
 
     def section(self, at: int) -> str:
         return self._section_names[bisect_right(self._section_starts, at) - 1]
@@ -155,5 +154,6 @@ class Passage:
 
 
 def _around(bounds: list[int], at: int) -> tuple[int, int]:
-    index = min(bisect_right(bounds, at), len(bounds) - 1)
-    return max(bounds[index - 1], at - REACH), min(bounds[index], at + REACH)
+    index = bisect_right(bounds, at, 0, len(bounds) - 1)
+    start, end = bounds[index - 1], bounds[index]
+    return (start, end) if end - start <= REACH else (max(start, at - REACH), min(end, at + REACH))

@@ -16,7 +16,7 @@ from .timeline import Timeline
 _SIDES = {"left": ("left",), "right": ("right",), "both": ("left", "right"), "one": ("unnamed",)}
 _DILATED_MM = 5
 _UNEQUAL_MM = 1
-_SIZE = re.compile(r"([\d.]+) ?(.+)")
+_SIZE = re.compile(r"([\d.]+) ?(.*)")
 
 
 @dataclass
@@ -101,7 +101,7 @@ def _described(passage: Passage, start: int, end: int) -> Pupils:
     if pair := words.PUPIL_PAIR.search(text, start, end):
         order = ("left", "right") if pair["first"] in "左l" else ("right", "left")
         for side, size in zip(order, (pair["a"], pair["b"]), strict=True):
-            _note_size(pupils, (side,), size, pair["unit"] or "mm")
+            _note_size(pupils, (side,), size, pair["unit"])
     tokens = [
         t for t in words.PUPIL_WORD.all(text, start, end) if not (pair and pair.start() <= t.start() < pair.end())
     ]
@@ -121,6 +121,8 @@ def _described(passage: Passage, start: int, end: int) -> Pupils:
 
 
 def _denied(passage: Passage, token: Match) -> bool:
+    if kind(token) == "unequal":
+        return passage.negated(*token.span())
     return bool(words.JUST_DENIED.search(passage.text, max(0, token.start() - 24), token.start()))
 
 
@@ -142,8 +144,8 @@ def _with_sides(passage: Passage, tokens: list[Match]) -> Iterator[tuple[Match, 
     yield from ((word, sides) for word in pending)
 
 
-def _note_size(pupils: Pupils, sides: tuple[str, ...], size: str, unit: str) -> None:
-    mm = millimetres(size, unit)
+def _note_size(pupils: Pupils, sides: tuple[str, ...], size: str, unit: str | None) -> None:
+    mm = millimetres(size, unit or "mm")
     if plausible("pupil_left_mm", mm):
         pupils.sizes |= dict.fromkeys(sides, mm)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ...schemas.ich import FACTS
+from ..task import Evidence
 
 # When a statement was true: before arrival, on arrival, undated, after what the note has told so far, or at a repeat.
 # Only the first and the last can move a statement from its place in the note.
@@ -12,16 +13,6 @@ EARLIER, ARRIVAL, PLAIN, THEN, LATER = range(5)
 LIMITS = {column.name: (column.low, column.high) for column in FACTS if None not in (column.low, column.high)}
 
 Value = TypeVar("Value")
-
-
-class Evidence(NamedTuple):
-    """Where a fact was read: a span of a note's text, or a row of the labs."""
-
-    fact: str
-    note_key: str | None
-    lab_key: str | None
-    start: int | None
-    end: int | None
 
 
 class Range(NamedTuple):
@@ -101,6 +92,10 @@ class Findings:
 
     def cite(self, fact: str, readings: Iterable[Reading[Any]]) -> None:
         self.evidence += [Evidence(fact, *source) for source in dict.fromkeys(r.source for r in readings)]
+
+    def cite_as(self, fact: str, other: str) -> None:
+        """Gives a fact the evidence of the one from which it follows."""
+        self.evidence += [each._replace(fact=fact) for each in self.evidence if each.fact == other]
 
     def set_any(self, fact: str, readings: Sequence[Reading[bool]]) -> None:
         """True if any reading affirms the fact, false if all deny it."""

@@ -104,7 +104,7 @@ class RuleTable:
 
 def load_rules(path: Path | None = None) -> RuleTable:
     """A site's rule table, or the shipped one."""
-    source = path or files(__package__) / "rules.toml"
+    source = path or files(__name__.rpartition(".")[0]) / "rules.toml"
     try:
         return _table(tomllib.loads(source.read_text(encoding="utf-8-sig")))
     except OSError as error:

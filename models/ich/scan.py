@@ -24,7 +24,7 @@ class Shift(NamedTuple):
 def read_shift(timelines: Sequence[Timeline], recitals: Container[Moment], found: Findings) -> None:
     shifts = [shift for timeline in timelines for shift in _shifts(timeline) if shift.moment not in recitals]
     newest = latest(shifts)
-    found.set_any("shift", [reading._replace(value=reading.value.present) for reading in newest])
+    found.set_any("shift", [Reading(shift.present, moment, source) for shift, moment, source in newest])
     present = [reading for reading in newest if reading.value.present]
     if newest and not present:
         found.set("shift_mm", 0.0, newest)
@@ -47,6 +47,8 @@ def _shifts(timeline: Timeline) -> Iterator[Reading[Shift]]:
         topics = [topic.span() for topic in words.OTHER_TOPIC.all(text, clause_start, clause_end)]
         start = max([clause_start, *(end for _, end in topics if end <= match.start())])
         read = end = min([clause_end, *(start for start, _ in topics if start >= match.end())])
+        if end == clause_end and not words.SHIFTED.search(text, start, end) and words.MOVES_NEXT.match(text, end):
+            read = end = passage.clause(end)[1]
         if shift := _shift(passage, match, start, end, stance is Stance.NEGATED):
             value, last = shift
             yield passage.reading(value, timeline.scan(match.start()), start, last)
@@ -60,7 +62,9 @@ def _shift(passage: Passage, match: Match, start: int, end: int, negated: bool) 
         return Shift(False), end
     if not moved or (match[0] == "shift" and not lengths and not negated and not words.MARKED.search(text, start, end)):
         return None
-    if negated or passage.negated(*moved.span()):
+    # A denial that runs on from another finding cannot cancel a measured shift, as it does "a shift over 5 mm".
+    measured = lengths and not words.ABOVE.search(text, start, lengths[0].start())
+    if not measured and (negated or passage.negated(*moved.span())):
         return Shift(False), end
     following = passage.clause(end)[1]
     if not lengths and (more := words.LENGTH_GOES_ON.match(text, end, following)):
@@ -91,6 +95,13 @@ def read_signs(
         for fact, reading in _signs(timeline):
             if reading.moment not in recitals:
                 signs[fact].append(reading)
+    blood = any(reading.value for reading in signs["ivh"])
+    judged = {reading.moment for reading in signs["hydrocephalus"]}
+    for timeline in timelines:
+        for reading in _dilatation(timeline, blood):
+            if reading.moment not in judged and reading.moment not in recitals:
+                signs["hydrocephalus"].append(reading)
+                signs["obstructive_hydrocephalus"].append(reading)
     for fact, readings in signs.items():
         found.set_any(fact, latest(readings))
 
@@ -133,9 +144,13 @@ def _sign_matches(passage: Passage) -> Iterator[tuple[str, Match]]:
         yield kind(match), match
     for match in words.VENTRICLE_COMPRESSED.all(text):
         yield "ventricle_compressed", match
-    # Wide ventricles are hydrocephalus when something blocks them, and otherwise most often age.
+
+
+def _dilatation(timeline: Timeline, blood: bool) -> Iterator[Reading[bool]]:
+    """Wide ventricles are hydrocephalus when blood or a mass may block them, and otherwise most often age."""
+    passage, text = timeline.passage, timeline.passage.text
     for match in words.DILATED_VENTRICLES.all(text):
         sentence = passage.sentence(match.start())
-        blocked = any(not passage.negated(*block.span()) for block in words.OBSTRUCTED.all(text, *sentence))
-        if blocked and not words.ATROPHY.search(text, *sentence):
-            yield "hydrocephalus", match
+        blocked = blood or any(not passage.negated(*block.span()) for block in words.OBSTRUCTED.all(text, *sentence))
+        if blocked and not words.ATROPHY.search(text, *sentence) and (reading := timeline.statement(match)):
+            yield reading

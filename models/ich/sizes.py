@@ -60,16 +60,19 @@ class Sizer:
         if words.OF_SOMETHING_ELSE.match(text, end) or passage.hypothetical(start, end):
             return None
         index = bisect_right(self._starts, start)
-        leads = index < len(self.mentions) and words.LEADS_TO_BLEED.match(text, end, self._starts[index])
-        if leads and not self._ends_own_phrase(index, start):
-            return self.mentions[index]
-        if index == 0:
-            return None
-        sentence_start = passage.sentence(start)[0]
-        measured = words.MEASURED.last(text, sentence_start, start)
+        following = self.mentions[index] if index < len(self.mentions) else None
+        if (
+            following
+            and words.LEADS_TO_BLEED.match(text, end, following.start)
+            and not self._ends_own_phrase(index, start)
+        ):
+            return following
+        measured = words.MEASURED.last(text, passage.sentence(start)[0], start)
         if measured and kind(measured) == "other" and not self._is_aside(measured, start):
             return None
-        if not measured and not self._continues_scan(self.mentions[index - 1], figure):
+        if not measured and following and following.counts and following.start < passage.clause(start)[1]:
+            return following
+        if index == 0 or not (measured or self._continues_scan(self.mentions[index - 1], figure)):
             return None
         return self._last_subject(index, start)
 

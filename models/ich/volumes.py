@@ -12,6 +12,7 @@ from .timeline import Timeline
 
 ANY_VOLUME = Range(0, MAX_VOLUME)
 _SPECK = Range(0, 1)
+_SLIP = 3
 
 Scan = list[Reading[Range]]
 
@@ -71,27 +72,35 @@ def measure(bleed: Bleed, growth: Growth, recitals: set[Moment]) -> tuple[Range,
 
 
 def _scans(bleed: Bleed, recitals: set[Moment]) -> list[Scan]:
-    """Its volumes by scan, oldest first. A stated volume beats the product of the diameters."""
-    stated = bleed.gathered("volumes")
-    measured = {reading.moment for reading in stated}
+    """Its volumes by scan, oldest first."""
     scans: list[Scan] = []
     superseded: set[Range] = set()
     current = None
-    for scan in by_moment(stated + [r for r in bleed.gathered("products") if r.moment not in measured]):
+    for scan in by_moment(_volumes(bleed)):
         volume, moment = hull(reading.value for reading in scan), scan[0].moment
-        if current and volume in superseded and (moment.when < THEN or volume.high < current.low):
+        smaller = current is not None and volume.high < current.low
+        if volume in superseded and (moment.when < THEN or smaller):
             recitals.add(moment)
-            continue
-        if current and moment.when == ARRIVAL and scans[-1][0].moment.when >= PLAIN and volume.high < current.low:
-            # A bleed does not shrink within hours, so the smaller admission scan came first though told last.
+        elif smaller and moment.when == ARRIVAL and scans[-1][0].moment.when >= PLAIN:
+            # A bleed does not shrink within hours, so the admission scan came first though it is told last.
             recitals.add(moment)
             scans.insert(-1, scan)
-            continue
-        if current and current != volume:
-            superseded.add(current)
-        current = volume
-        scans.append(scan)
+        else:
+            superseded.update([current] if current and current != volume else [])
+            current = volume
+            scans.append(scan)
     return scans
+
+
+def _volumes(bleed: Bleed) -> list[Reading[Range]]:
+    """A stated volume beats the product of the diameters, unless they are so far apart that one is a slip."""
+    volumes = bleed.gathered("volumes")
+    stated = {scan[0].moment: hull(reading.value for reading in scan) for scan in by_moment(volumes)}
+    for product in bleed.gathered("products"):
+        volume = stated.get(product.moment)
+        if not volume or not volume.low / _SLIP - 1 <= product.value.low <= volume.high * _SLIP + 1:
+            volumes.append(product)
+    return volumes
 
 
 def _after(scan: Scan, readings: list[Reading]) -> list[Reading]:

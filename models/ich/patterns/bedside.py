@@ -54,11 +54,12 @@ LEVELS = {
     "stupor": (9, 12),
     "somnolent": (13, 14),
     "alert": (15, 15),
+    "talking": (15, 15),
     "clouded": (9, 14),
     "unconscious": (3, 12),
 }
 # These say too little to contradict a named level.
-VAGUE_LEVELS = ("clouded", "unconscious")
+VAGUE_LEVELS = ("talking", "clouded", "unconscious")
 LEVEL = Kinds(
     {
         "deep": ("(?:深|重)度?昏迷", r"deep(?:ly)? coma(?:tose)?"),
@@ -75,6 +76,10 @@ LEVEL = Kinds(
             r"awake(?=, follow)|(?<!stroke )(?<!code )(?<!medical )alert(?! (?:was|called|activat))"
             r"|(?:fully|wide) (?:awake|conscious)|a(?:&|a|/)?o ?x ?[34]"
             r"|awake(?:,| and) (?:fully )?(?:orient|convers)\w+",
+        ),
+        "talking": (
+            "对答(?:切题|如流|自如)|能?正常(?:交流|对答)",
+            r"fully orient\w+|orient\w+ (?:x ?[34]|to (?:person|time))|talking normally",
         ),
         "clouded": ("(?:神志|意识)(?:模糊|朦胧|恍惚|欠清)", r"confused|disorient(?:at)?ed"),
         "unconscious": ("(?:神志|意识)不清|不省人事|呼之不应", r"unconscious"),
@@ -96,7 +101,8 @@ _DULL_EN = (
 )
 WORSENING = Cue(
     rf"(?:{_MIND}|昏迷|嗜睡|昏睡|意识不清){_GRADUALLY}(?:加深|加重|恶化|变差|转差|下降|差(?<=越来越差))"
-    r"|gcs[^,。;\d]{0,8}(?:下降|降低)了?[2-9]分|变得(?:嗜睡|昏睡|迷糊|难以?[唤叫]醒)|(?:唤醒|叫醒)(?:越来越|渐)困难"
+    r"|gcs[^,。;\d]{0,8}(?:下降|降低)了?[2-9]分|变得(?:[叫唤喊]|反应迟钝|不易|嗜睡|昏睡|迷糊|难以?[唤叫]醒)"
+    r"|(?:唤醒|叫醒)(?:越来越|渐)困难"
     "|(?:进行性|逐渐加重的|逐渐加深的)意识障碍|(?:转为|进展为|发展为|逐渐|渐)(?:出现|进入|陷入|呈|转入|变得)?"
     "(?:[浅中深]度?)?(?:昏迷|昏睡|嗜睡|意识不清|神志不清|呼之不应)|越来越(?:难叫醒|难以?唤醒|叫不醒|嗜睡|迷糊)",
     rf"{_MIND_EN} (?:(?:has|is|was|had|been|continues to|\w+ly) ){{0,3}}{_WORSE_EN}(?! (?:\w+ )?(?:from|to|by) )"
@@ -140,7 +146,10 @@ PUPIL_WORD = Kinds(
         ),
         "reactive": ("\\(\\++\\)|灵敏|存在|迟钝|减弱|灵每", r"react\w+|brisk\w*|sluggish\w*"),
         "dilated": ("散大|扩大|放大", r"dilated|mydria\w+"),
-        "size": (r"(?<![\d.])\d(?:\.\d\d?)? ?(?:mm|cm|毫米)(?!hg)", r"\d(?:\.\d\d?)? ?(?:mm|cm)"),
+        "size": (
+            r"(?<![\d.])\d(?:\.\d\d?)? ?(?:mm|cm|毫米)(?!hg)|(?<=[左右])\d(?:\.\d)?(?![\d.级])",
+            r"\d(?:\.\d\d?)? ?(?:mm|cm)",
+        ),
     }
 )
 SIDE_FOLLOWS = Cue(symbols=r"(?:on|in) the $|\($")
@@ -220,4 +229,4 @@ JUST_DENIED = Cue(
     "(?:无|未见?|不)(?:明显)?(?:瞳孔)?(?:散大[、及或]?)?$", symbols=r"\b(?:no|not|without|neither|nor)(?: \w+){0,2}[ ]$"
 )
 SIDE_OF_PUPIL = Cue(symbols=r"(?:-sided)? pupil\b")
-RECORD_HIGH = Cue(r"高血压[^。;]{0,20}最高[^,。;\d]{0,8}$|平[时素][^,。;\d]{0,10}$")
+RECORD_HIGH = Cue(r"(?:高血压|既往|曾)[^。;今院诊测]{0,20}最高[^,。;\d]{0,8}$|平[时素][^,。;\d]{0,10}$")

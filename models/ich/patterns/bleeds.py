@@ -52,7 +52,7 @@ PLACE = Kinds(
         "ventricle": ("脑室|[前后下]角", r"(?:intra-?)?ventric\w+|(?:frontal|temporal|occipital) horns?"),
         "lobar": (
             rf"{_LOBE}叶|脑叶|皮[层质]|半卵圆|胼胝体|海马|扣带回|{_LOBE}{{2,4}}(?![骨部顶枕颞颢])"
-            rf"|(?<=[左右侧]){_LOBE}(?=脑?[出血])",
+            rf"|(?<=[左右侧]){_LOBE}(?=[脑大少量]{{0,3}}[出血])",
             r"(?:front|pariet|tempor|occipit)(?:al|o-?\w+)(?! (?:headache|pain|bone))|lobar|insular?|(?:sub)?cortical"
             r"|centrum semiovale",
         ),
@@ -121,10 +121,12 @@ _SIDE = (
 _BY = r" ?(?:[x×*✕╳乘]|by) ?"
 DIAMETERS = Cue(symbols=rf"{_SIDE}{_BY}{_SIDE}(?:{_BY}{_SIDE})?")
 DIAMETER = Cue(
-    rf"(?:[直长宽短]径|最大径|[前左上][后右下]径|横径|[长宽高厚](?<!层厚)|大小)[线度为约达: ]{{0,4}}(?P<zh>{NUMBER}) ?"
+    r"(?:[直长宽短]径|长轴|最大径|[前左上][后右下]径|横径|[长宽高厚](?<!层厚)|大小)[线度为约达: ]{0,4}"
+    rf"(?P<zh>{NUMBER}) ?"
     rf"(?P<zh_unit>{_LENGTH_UNIT})",
-    symbols=r"(?:diameter|dimension|measur\w+|\ba|\b[abc](?= ?=))(?: (?:of|is|up to|about|approximately))*[ :~=]+"
-    rf"(?P<en>{NUMBER})[ -]?(?P<en_unit>cm|mm)\b"
+    symbols=r"(?:ha?ematoma,?|ha?emorrhage,?|diameter|dimension|measur\w+|\ba|\b[abc](?= ?=))"
+    r"(?: (?:of|is|up to|about|approximately))*[ :~=]+"
+    rf"(?P<en>{NUMBER})[ -]?(?P<en_unit>cm|mm)\b(?! ?(?:[x×*]|by|from|rim|of))"
     rf"|(?P<last>{NUMBER})[ -]?(?P<last_unit>cm|mm)\b(?= (?:in (?:\w+ )?(?:diam|dimen|length|width|height)|across|long"
     r"|wide|high|ap\b|transverse|cranio"
     r"|(?:acute |left |right |[lr] )*(?:cerebell|lobar|thalam|pontine|ha?em)))",
@@ -140,7 +142,8 @@ TADA = Cue("多田", "tada")
 MEASURED = Kinds(
     {
         "other": (
-            "甘露醇|甘油果糖|盐水|葡萄糖|[输补]液|液体|静[滴推脉]|尿|吐|胃内容物|引流|引出|抽[出吸]|清除|饮|酒|入量"
+            "予|注射|泵入|甘露醇|甘油果糖|盐水|葡萄糖|[输补]液|液体|静[滴推脉]|尿|吐|胃内容物|引流|引出|抽[出吸]|清除"
+            "|饮|酒|入量"
             "|血浆|造影剂|对比剂|脑脊液|水肿(?:带|区)?(?:体积|量|范围|宽)"
             "|囊肿|梗[死塞]|软化灶|钙化灶|动脉瘤|脑膜瘤|结节|瞳孔|双瞳|裂伤|伤口|瘢痕|呕血|咯血|潮气量",
             r"mannitol|saline|bolus|fluids?|infus\w+|urine|void\w*|foley|vomit\w*|emesis|drain\w*|evacuated|aspirated"

@@ -49,8 +49,8 @@ HEADER = Kinds(
 )
 # A history without an end marker must not swallow the examination that follows it.
 PRESENT_ILLNESS = Cue(
-    "神志|神清|瞳孔|头颅ct|颅脑ct|头部ct|ct示|此次|本次|今[日晨天]",
-    r"gcs|e[1-4] ?v[1-5t]|pupils|on arrival|today|presents|head ct|ct (?:head|brain|show\w+)|bp:? \d+/\d+,? (?:hr|p)"
+    "神志|神清|头颅ct|颅脑ct|头部ct|ct示|此次|本次|今[日晨天]",
+    r"gcs|e[1-4] ?v[1-5t]|on arrival|today|presents|head ct|ct (?:head|brain|show\w+)|bp:? \d+/\d+,? (?:hr|p)"
     r"|ct(?=:)",
 )
 
@@ -149,13 +149,15 @@ PAST = Cue(
 )
 # "既往" gives no date, so any sign of an examination ends it.
 HISTORY = Cue("既往")
-HISTORY_ENDS = Cue("头颅|神志|神清|瞳孔|(?<![高低])血压:? ?\\d+/", r"ct|gcs|bp|inr|plt")
+HISTORY_ENDS = Cue(
+    "头颅|神志|神清|瞳孔|(?<![高低])血压:? ?\\d+/", r"ct|gcs|bp|inr|plt|show\w*|demonstrat\w+|reveal\w+|there is"
+)
 OLD = Cue(
-    "陈旧|原有|慢性|平[时素]|基础|最高",
-    r"old(?<![ -]year[ -]old)(?<!yr old)(?<!years old)|remote|chronic|(?:prior|previous|past)(?! to| \d| hours?| ct"
-    r"| scan| study| imaging| exam)"
-    r"|(?<!day )(?<!hour )(?:history|hx) of|h/o|s/p|status post|baseline|usual(?:ly)?|normally|sequelae? of"
-    r"|long-?standing|pmhx?",
+    "陈旧|原有|慢性|平[时素]|基础",
+    r"old(?<!year[ -]old)(?<!yr[ -]old)(?<!years old)|remote|chronic|baseline|usual(?:ly)?|normally|long-?standing"
+    r"|(?:prior|previous|past(?<!the past))(?! to| \d| hours?| ct| scan| study| imaging| exam)|sequelae? of|pmhx?"
+    r"|(?<!day )(?<!hour )(?<!week )(?:history|hx) of|h/o"
+    r"|(?:s/p|status post)(?= (?:\w+ ){0,3}(?:ha?em|ich|bleed|clip|coil|shunt|aneurysm|avm))",
 )
 OLD_AFTER = Cue(
     r"[\"”]?(?:病?史|后遗|后软化|后改变|恢复期|\d+余?年|术后[\d一二两三四五六七八九十半数多]+余?[年个])",

@@ -88,7 +88,7 @@ AGO = Cue("[余多]?前", symbols=r" (?:ago|earlier|before)")
 OVER = Cue("[余多]|超过", r"over|more than")
 JUST_NOW = Cue("今|昨|前[天日晚]", r"today|yesterday|this (?:morning|evening)|last night|tonight")
 # An order to stop a drug shows that it was being taken, however long it is to be held.
-ORDER_TO_STOP = Cue("暂停|立即|即刻|入院后|嘱|予", r"hold(?:ing)?|withhold|stop|discontinue|will")
+ORDER_TO_STOP = Cue("暂停|立即|即刻|入院后|(?<!医)嘱|(?<!前)予", r"hold(?:ing)?|withhold|stop|discontinue|will")
 NEVER_TAKEN = Cue(
     "[^。;]{0,10}?(?:一直|从|均|但)(?:未|没有?)[服吃用]", symbols=r"[^.;]{0,30}? never (?:started|took|filled)"
 )

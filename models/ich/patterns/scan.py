@@ -47,7 +47,7 @@ MIDLINE = Cue(
 )
 SHIFTED = Cue("[偏移]+[位移]?", r"shift\w*|mls|displac\w+|deviat\w+|pushed|bow\w+")
 CENTRAL = Cue(
-    "居中|居正|正中|不偏|无殊|正常|未见(?:明显)?异常",
+    "(?<!不)居中|居正|正中|不偏|无殊|正常|未见(?:明显)?异常",
     r"central|cent(?:e?red)|maintained|preserved|normal|undisplaced|intact|(?:is|are|remains?) (?:in the )?midline",
 )
 SHIFT_DENIED = Cue(
@@ -63,6 +63,7 @@ LENGTH = Cue(
     r"|centimet)"
     r"(?!hg|[3³]| ?[x×*] ?\d)"
 )
+MOVES_NEXT = Cue("(?:并|且|稍|略|明显|轻度)*向?[左右对健]侧?[^,。;脑室]{0,3}[偏移]")
 LENGTH_GOES_ON = Cue(
     " ?(?:最大|最远|移位|偏移|幅度|距离|向[左右对健]侧?[偏移位]*|[左右][偏移]|约|达|为|处)+[ :]?(?=\\d)",
     symbols=r" ?(?:now |measuring |measured at |by |about |approximately |up to )*(?=\d[\d.]* ?[mc]m(?: to the \w+"
@@ -83,7 +84,7 @@ SIGNS = Kinds(
     {
         "ventricular_cast": (
             rf"{_VENTRICLE_ZH}(?:[^,。;沟池无未]{{0,10}}|[^,。;]{{0,10}},(?:局部|并|呈|部分|形成)+)铸[型形状]"
-            r"|铸[型形](?=于?[^,。;沟池]{0,4}脑室)",
+            r"|脑室[^,。;无未]{0,6}(?:填满|充满|塞满|灌满)|铸[型形](?=于?[^,。;沟池]{0,4}脑室)",
             r"cast(?:s|ing|ed)?(?=[^.]{0,60}ventric)|(?<=ventricular )cast\w*|cast(?:s|ing|ed)?(?= *[.,;]| form| and"
             r"| with)",
         ),
@@ -92,7 +93,7 @@ SIGNS = Kinds(
             r"ivh|intra-?ventricular(?! (?:cath|drain|conduction|pressure))|ventricular (?:extension|rupture"
             r"|breakthrough|spread)"
             r"|(?:exten|ruptur|break|broke|dissect|decompress|spill|leak|spread)\w* (?:through |of blood )?(?:in)?to "
-            r"(?:\w+ ){0,4}ventric\w+",
+            r"(?:\w+,? ){0,7}?ventric\w+",
         ),
         "hydrocephalus": (
             "脑积水|脑室积水|梗阻性积水|脑室(?:系统)?(?:明显|轻度|稍)?扩[张大]、?积水"
@@ -103,7 +104,7 @@ SIGNS = Kinds(
             "(?:脑干|脑桥|桥脑|延髓)[^,。;无未不]{0,8}?(?:受压|压迫|受推|推移|受挤)"
             "|(?:压迫|推挤|挤压|推压)[^,。;]{0,8}?(?:脑干|脑桥|桥脑|延髓)",
             r"(?:brain ?stem|pontine|medullary) (?:\w+ ){0,2}?(?:compression|distortion)"
-            r"|(?:brain ?stem|pons|medulla) (?:(?!no)\w+ ){0,5}?(?:compressed|distorted|flattened|displaced)"
+            r"|(?:brain ?stem|pons|medulla) (?:(?!no)\w+ ){0,5}?(?:compressed|distorted|flattened|displaced|pushed)"
             r"|(?:compress\w*|mass effect (?:up)?on|flatten\w+|distort\w+|indent\w+|press\w+ on) "
             r"(?:(?!no|without|but|spar)\w+ ){0,7}?(?:brain ?stem|pons|medulla)",
         ),
@@ -150,13 +151,16 @@ VENTRICLE_COMPRESSED = Cue(
 SUSPICION = Cue("可能|警惕|考虑|怀疑|可疑", r"suspect\w*|suspicio\w+|concern\w*|possib\w+|may represent|likely")
 ANGIOGRAM = Cue("造影|血管成像", r"cta|mra|dsa|angiogra\w+")
 DILATED_VENTRICLES = Cue(
-    "(?:脑室(?:系统)?|颞角)(?:明显|显著|急性|轻度|稍|均)?扩[张大]",
+    "(?:脑室(?:系统)?|颞角)(?:明显|显著|急性|轻度|中度|对称性|稍|均|较前|亦){0,3}扩[张大]",
     r"(?:dilat\w+|enlarge\w+) (?:of )?(?:(?!no)\w+ ){0,4}(?:ventricles|temporal horns)"
-    r"|(?:ventricles|temporal horns) (?:are |is )?(?:\w+ly |now )?(?:dilated|enlarged)"
+    r"|(?:ventricles|temporal horns|ventricular system),? (?:which )?(?:are |is )?(?:\w+ly |now )?(?:dilated|enlarged)"
     r"|ventricular (?:dilat\w+|enlargement)",
 )
 OBSTRUCTED = Cue(
-    "梗阻|阻塞|闭塞|四脑室[^,。;无未]{0,4}(?:受压|消失)|导水管", r"obstruct\w+|occlu\w+|trapped|upstream|effac\w+"
+    "梗阻|阻塞|闭塞|四脑室[^,。;无未]{0,4}(?:受压|消失)|导水管|小脑[^,。;]{0,8}(?:出血|血肿)",
+    r"obstruct\w+|occlu\w+|trapped|upstream|effac\w+",
 )
-ATROPHY = Cue("萎缩|老年|脑沟[^。]{0,12}增[宽深]", r"ex[ -]vacuo|atroph\w+|volume loss|normal[ -]pressure|age-related")
+ATROPHY = Cue(
+    "萎缩|代偿|牵拉|老年|脑沟[^。]{0,12}增[宽深]", r"ex[ -]vacuo|atroph\w+|volume loss|normal[ -]pressure|age-related"
+)
 COMMUNICATING = Cue("(?<!非)交通性", r"(?<!non-)(?<!non )communicating|non-?obstructive")
