@@ -23,6 +23,8 @@ from .suites import CountSuite, found_column, schema_suite, table_suite
 # Without the sample of bad values, a suite is a third of the Spark jobs.
 _RESULT_FORMAT = {"result_format": "BASIC", "partial_unexpected_count": 0}
 
+Frame = DataFrame | pd.DataFrame
+
 
 class Gate:
     """`checks` collects the result of everything that it has run."""
@@ -55,16 +57,14 @@ class Gate:
         columns = [f"{field.name}: {field.type}".replace("<element:", "<item:") for field in written]
         self._run(self._pandas, pd.DataFrame(columns=pd.Index(columns)), schema_suite(table))
 
-    def check_table(self, table: Table, frames: Mapping[str, DataFrame], rows: int | None) -> int:
-        """Checks one of the written tables, and returns its row count."""
+    def check_table(self, table: Table, frames: Mapping[str, Frame], rows: int | None) -> int:
+        """Checks one of the written tables, and returns its row count. The frames are all Spark's or all pandas'."""
         frame = frames[table.name]
         for column in table.columns:
-            if column.references not in (None, table.name):
-                found = found_column(column.name)
-                parents = frames[column.references or ""].select(column.name, F.lit(True).alias(found))
-                frame = frame.join(parents, column.name, "left")
-                frame = frame.withColumn(found, F.when(F.col(column.name).isNull(), True).otherwise(F.col(found)))
-        results = self._run(self._spark, frame, table_suite(table, rows))
+            if column.references and column.references != table.name:
+                frame = _with_found(frame, frames[column.references], column.name)
+        batches = self._pandas if isinstance(frame, pd.DataFrame) else self._spark
+        results = self._run(batches, frame, table_suite(table, rows))
         return next((result["observed_value"] for result in results if "observed_value" in result), 0)
 
     def _run(self, batches: Any, frame: Any, expectations: Iterable[Expectation]) -> list[dict[str, Any]]:
@@ -78,3 +78,12 @@ class Gate:
                 check.detail = "it could not be run"
             self.checks.append(check)
         return [result.result for result in results]
+
+
+def _with_found(frame: Any, parents: Any, key: str) -> Frame:
+    """Adds a column that is null where the key is set and no parent has it."""
+    found = found_column(key)
+    if isinstance(frame, pd.DataFrame):
+        return frame.assign(**{found: (frame[key].isna() | frame[key].isin(parents[key])).map({True: True})})
+    marked = frame.join(parents.select(key, F.lit(True).alias(found)), key, "left")
+    return marked.withColumn(found, F.when(F.col(key).isNull(), True).otherwise(F.col(found)))

@@ -23,14 +23,16 @@ def owners(run: Run) -> DataFrame:
     return listed.unionByName(agreed.where(F.col("patient_key") == F.col("last")), allowMissingColumns=True)
 
 
-def contested(run: Run) -> DataFrame:
-    return _claims(run).distinct().join(run.staged("owners"), _PAIR, "left_anti")
+def contested(run: Run) -> DataFrame | None:
+    """None when there is no such pair, as is usual, which spares every later query a join."""
+    pairs = _claims(run).distinct().join(run.staged("owners"), _PAIR, "left_anti")
+    return None if pairs.isEmpty() else pairs
 
 
 def accounted(run: Run, name: str) -> DataFrame:
     """Every staged row of an input table, with its final status."""
     rows = run.staged(name)
-    if name not in _LINKED:
+    if name not in _LINKED or not run.has(name) or not run.has("contested"):
         return rows
     marked = rows.join(run.staged("contested").withColumn("contested", F.lit(True)), _PAIR, "left")
     wrong = F.col("contested") & (F.col("status") == PUBLISHED)

@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import to_arrow_schema
 
-from ..expectations.gate import Gate
+from ..expectations.gate import Frame, Gate
 from ..expectations.suites import LEAK_CHECK, CountSuite, input_suite
 from ..schemas.advice import notices
 from ..schemas.inputs import INPUTS
@@ -26,6 +29,7 @@ from .tables import output_frames
 
 # Small tables spend their time in planning, which overlaps well.
 WRITERS = 4
+MAX_BYTES_FOR_PANDAS = 8 * 2**20
 
 
 def publish(run: Run, summary: Summary, base: str | None, about: Document) -> None:
@@ -37,7 +41,8 @@ def publish(run: Run, summary: Summary, base: str | None, about: Document) -> No
     inputs = {name: accounted(run, name) for name in INPUTS if run.has(name)}
     try:
         _gate_inputs(run, gate, inputs, summary)
-        _gate_outputs(run, gate, _write(run, output_frames(run, inputs, about["indexed_types"])), summary)
+        _write(run, output_frames(run, inputs, about["indexed_types"]))
+        _gate_outputs(run, gate, summary)
         passed = True
     finally:
         checks = [check.model_dump() for check in gate.checks]
@@ -73,38 +78,51 @@ def _gate_inputs(run: Run, gate: Gate, inputs: Mapping[str, DataFrame], summary:
     require_rows(summary.inputs)
 
 
-def _write(run: Run, frames: Mapping[str, DataFrame]) -> dict[str, DataFrame]:
-    """Writes the version's tables, and returns them as they read back."""
-
-    def write(table: Table) -> DataFrame:
-        path = run.staging.path("version", _place(table))
-        write_parquet(frames[table.name], table.arrow, path)
-        return run.spark.read.parquet(literal_path(path))
+def _write(run: Run, frames: Mapping[str, DataFrame]) -> None:
+    def write(table: Table) -> None:
+        write_parquet(frames[table.name], table.arrow, run.staging.path("version", _place(table)))
 
     run.staging.output.store.make_folder(run.staging.path("version", "restricted"), private=True)
     with ThreadPoolExecutor(WRITERS) as pool:
-        return dict(zip(OUTPUTS, pool.map(write, OUTPUTS.values()), strict=True))
+        list(pool.map(write, OUTPUTS.values()))
 
 
-def _gate_outputs(run: Run, gate: Gate, frames: Mapping[str, DataFrame], summary: Summary) -> None:
+def _read_back(run: Run) -> tuple[dict[str, Frame], dict[str, pa.Schema]]:
+    """The written tables and their schemas. Spark spends a second on a suite however few the rows, and pandas none."""
+    paths = {name: run.staging.path("version", _place(table)) for name, table in OUTPUTS.items()}
+    files = (file for path in paths.values() for file in Path(path).iterdir())
+    if run.staging.output.store.local and sum(file.stat().st_size for file in files) <= MAX_BYTES_FOR_PANDAS:
+        tables = {name: pq.read_table(path) for name, path in paths.items()}
+        frames = {name: table.to_pandas() for name, table in tables.items()}
+        return dict(frames), {name: table.schema for name, table in tables.items()}
+    frames = {name: run.spark.read.parquet(literal_path(path)) for name, path in paths.items()}
+    return dict(frames), {name: to_arrow_schema(frame.schema) for name, frame in frames.items()}
+
+
+def _gate_outputs(run: Run, gate: Gate, summary: Summary) -> None:
     notes, labs, eeg = (summary.inputs.get(name, Account()).published for name in ("notes", "labs", "eeg"))
     rejected = sum(account.rejected for account in summary.inputs.values())
     owed = {"notes": notes, "documents": notes, "labs": labs, "eeg_fingerprints": eeg, "rejects": rejected}
+    frames, schemas = _read_back(run)
     for name, table in OUTPUTS.items():
-        gate.check_schema(table, to_arrow_schema(frames[name].schema))
+        gate.check_schema(table, schemas[name])
         summary.tables[name] = gate.check_table(table, frames, owed.get(name))
-    summary.identifiers_removed = _counts(published(run, "notes").select(F.explode("removed")))
+    _tally(run, summary)
     scores = CountSuite(run.settings.gates)
-    for task, model in MODELS.items():
+    for task, counts in summary.decisions.items():
         name = f"scores_{task}"
-        headline = F.coalesce(
-            F.col(model.headline).cast("string"), F.when(F.col("status") == "failed", "failed"), F.lit("unknown")
-        )
-        counts = summary.decisions[task] = _counts(frames[name].select(headline)) if summary.tables[name] else {}
         scores.at_most(name, "few scores failed", counts.get("failed", 0), summary.tables[name], "max_reject_rate")
     gate.check_counts(scores)
     gate.stop_on_failure()
 
 
-def _counts(values: DataFrame) -> dict[str, int]:
-    return dict(sorted((value, count) for value, count in values.toDF("value").groupBy("value").count().collect()))
+def _tally(run: Run, summary: Summary) -> None:
+    """Counts the identifiers that were removed, by class, and each task's scores, by their headline."""
+    removed = published(run, "notes").select(F.lit("removed").alias("task"), F.explode("removed").alias("value"))
+    headlines = [F.col(f"{task}.{model.headline}").cast("string") for task, model in MODELS.items()]
+    headline = F.coalesce(*headlines, F.when(F.col("status") == "failed", "failed").otherwise("unknown"))
+    values = removed.unionByName(run.staged("scores").select("task", headline.alias("value")))
+    counts: dict[str, dict[str, int]] = {name: {} for name in ("removed", *MODELS)}
+    for name, value, count in sorted(values.groupBy("task", "value").count().collect()):
+        counts[name][value] = count
+    summary.identifiers_removed, summary.decisions = counts.pop("removed"), counts

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import resources
+from itertools import accumulate
 from pathlib import Path
 
 from pyspark import SparkConf
@@ -16,6 +17,7 @@ from pyspark.sql import SparkSession
 from ..schemas.errors import SettingsError
 
 JAVA_RELEASES = range(17, 22)
+SMALL_BYTES = 64 * 2**20
 
 _NEEDED = {
     # A failed cast in a site's SQL would otherwise stop the run, and quote the cell in Spark's log.
@@ -52,8 +54,8 @@ def configured(spark: SparkSession) -> Iterator[None]:
             spark.conf.set(name, value or "")
 
 
-def start(master: str | None = None, **extra: str) -> SparkSession:
-    """Joins spark-submit's JVM, keeping what it was told, or else starts one."""
+def start(master: str | None = None, *, small: bool = False, **extra: str) -> SparkSession:
+    """Joins spark-submit's JVM, keeping what it was told, or else starts one, tuned for a `small` job or not."""
     if "PYSPARK_GATEWAY_PORT" in os.environ:
         from pyspark import SparkContext
 
@@ -63,7 +65,7 @@ def start(master: str | None = None, **extra: str) -> SparkSession:
             conf.setMaster(master)
     else:
         require_java()
-        conf = SparkConf().setAll(list(_own_jvm(master or "local[*]").items()))
+        conf = SparkConf().setAll(list(_own_jvm(master or "local[*]", small).items()))
     if conf.get("spark.master", "").startswith("local"):
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
         conf.setIfMissing("spark.sql.shuffle.partitions", str(2 * (os.cpu_count() or 1)))
@@ -72,17 +74,28 @@ def start(master: str | None = None, **extra: str) -> SparkSession:
     return SparkSession.builder.config(conf=conf).getOrCreate()
 
 
-def _own_jvm(master: str) -> dict[str, str]:
+def _own_jvm(master: str, small: bool) -> dict[str, str]:
     logging = Path(str(resources.files(__package__) / "log4j2.properties")).as_uri()
+    # A small job is over before the optimising compiler pays for itself: without it, the JVM does half the work.
+    jvm = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC" if small else "-XX:+UseParallelGC"
     conf = {
+        "spark.sql.codegen.wholeStage": str(not small),
         "spark.master": master,
         "spark.ui.enabled": "false",
         "spark.driver.memory": os.environ.get("SPARK_DRIVER_MEMORY", "4g"),
-        "spark.driver.extraJavaOptions": f"-Dlog4j.configurationFile={logging} -XX:+UseParallelGC",
+        "spark.driver.extraJavaOptions": f"-Dlog4j.configurationFile={logging} {jvm}",
     }
     if master.startswith("local"):
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     return conf
+
+
+def is_small(folder: str | None) -> bool:
+    """Whether a local folder is so small that starting Spark is most of the work."""
+    if folder is None or not Path(folder).is_dir():
+        return False
+    sizes = accumulate(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file())
+    return all(size < SMALL_BYTES for size in sizes)
 
 
 def require_java() -> None:

@@ -34,9 +34,9 @@ def step(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def spark(master: str | None) -> Iterator[SparkSession]:
+def spark(master: str | None, folder: str | None) -> Iterator[SparkSession]:
     with step("Spark"):
-        started = session.start(master)
+        started = session.start(master, small=session.is_small(folder))
     with started, session.configured(started):
         yield started
 
@@ -44,7 +44,7 @@ def spark(master: str | None) -> Iterator[SparkSession]:
 def run(settings: Settings, master: str | None, stage: str | None = None, run_id: str | None = None) -> None:
     out = settings.location("out")
     load_key(settings.key_file)  # Before Spark, which takes seconds to start.
-    with spark(master) as started:
+    with spark(master, settings.source) as started:
         summary = pipeline.run(started, settings, stage=stage, run_id=run_id, progress=step)
     if summary.status == "published":
         _show_summary(summary, out)

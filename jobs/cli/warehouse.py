@@ -43,7 +43,7 @@ def check(
     from . import console
 
     settings = load_settings(config, source=source, layout=layout, encoding=encoding)
-    with console.spark(master) as spark, console.step("reading the source"):
+    with console.spark(master, settings.source) as spark, console.step("reading the source"):
         accounts = check_source(spark, settings)
     console.show_check(accounts)
     require_usable(accounts, settings)
@@ -92,7 +92,7 @@ def identify(
     if not keys and not worklist:
         raise SettingsError("Give pseudonyms to trace, or --worklist FILE.")
     settings = load_settings(config, source=source, out=out, layout=layout, encoding=encoding)
-    with console.spark(master) as spark:
+    with console.spark(master, settings.source) as spark:
         identifier = Identifier(spark, settings)
         if worklist:
             console.say(
@@ -117,7 +117,7 @@ def erase(
     from . import console
 
     settings = load_settings(config, out=out)
-    with console.spark(master) as spark, console.step("erasing"):
+    with console.spark(master, settings.out) as spark, console.step("erasing"):
         result = erase_patients(spark, settings, patients)
     console.say(f"Erased {result.found} of {len(set(patients))} patients given; the others were not in the output.")
     console.say("All of them stay out of later runs.")
