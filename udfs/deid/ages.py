@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...schemas.vocabulary import OLDEST_AGE
 from ..text.spans import Span
 from .codes import is_measured
-from .patterns import numbers as patterns
+from .patterns import ages as patterns
 from .view import View
 
 _OLDEST_EVER = 122
@@ -34,7 +34,7 @@ def _is_age(view: View, start: int, end: int) -> bool:
         return not patterns.TEMPERATURE_BEFORE.search(before[-14:])
     if is_measured(view, end) and not text.startswith(" years", end):
         return False
-    return bool(patterns.AGE_BEFORE.search(before[-16:]) or patterns.GREAT_AGE_BEFORE.search(before))
+    return bool(patterns.AGE_BEFORE.search(before[-16:]) or patterns.PERSON_BEFORE.search(before))
 
 
 def great_age_in_words(view: View, start: int, end: int) -> Iterator[Span]:

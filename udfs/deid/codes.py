@@ -1,6 +1,7 @@
 """Telephone numbers, record numbers and other codes, known by their shape or by the label before them."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from string import ascii_lowercase, digits
 
 from ..text.spans import Span
@@ -11,6 +12,7 @@ from .view import View, among
 _ALPHANUMERIC = ascii_lowercase + digits
 # So many digits in a row are an identifier with no label; fewer may be a count or a dose.
 _LONG = 6
+_TOO_LONG_TO_MEASURE = 11
 
 
 def count_digits(text: str) -> int:
@@ -19,6 +21,10 @@ def count_digits(text: str) -> int:
 
 def is_measured(view: View, end: int) -> bool:
     return patterns.UNIT.match(view.plain, end) is not None
+
+
+def has_decimals(view: View, end: int) -> bool:
+    return view.plain[end] == "." and view.plain[end + 1].isdigit()
 
 
 def labelled_code(view: View, at: int, least_digits: int, label: str = "ID") -> Iterator[Span]:
@@ -82,37 +88,35 @@ def _unbroken(view: View) -> Iterator[Span]:
         start = max(done, at - len(before[len(before.rstrip(_ALPHANUMERIC + "-_")) :].lstrip("-_")))
         found = patterns.CODE.match(text, start)
         if found and (done := found.end()) > at and _is_code(view, start, done):
-            yield Span(_after_word(view, start, at), done, "ID")
+            yield _without_words(view, start, done)
 
 
-def _after_word(view: View, start: int, digits_at: int) -> int:
-    """Leaves out an everyday word that a hyphen joins to a number, as in a file's name."""
-    prefix = view.folded[start:digits_at]
-    return digits_at if len(prefix) > 4 and prefix[:-1].isalpha() and prefix.islower() and prefix[-1] in "-_" else start
+def _without_words(view: View, start: int, end: int) -> Span:
+    """Leaves out the everyday words that hyphens join to a number, as in a file's name."""
+    found = patterns.CODE_AMID_WORDS.fullmatch(view.folded, start, end)
+    return Span(*(found.span("code") if found else (start, end)), "ID")
 
 
 def _is_code(view: View, start: int, end: int) -> bool:
-    code, before = view.plain[start:end], view.before(start, 24)
+    code = view.plain[start:end]
     count = count_digits(code)
-    if count >= 11 and not patterns.NOT_A_CODE.fullmatch(code):
+    if patterns.NOT_A_CODE.fullmatch(code) and not code.isdigit():
+        return False
+    if count >= _TOO_LONG_TO_MEASURE:
         return True
-    number = code.lstrip(ascii_lowercase)
-    unit_at = end - len(number.lstrip(digits + "-"))
-    if is_measured(view, unit_at) or is_measured(view, end) or patterns.CODING_SYSTEM.search(before):
+    before, number = view.before(start, 24), code.lstrip(ascii_lowercase)
+    if _is_value(view, end - len(number.lstrip(digits + "-")), end) or patterns.CODING_SYSTEM.search(before):
         return False
-    if view.plain[end] == "." and view.plain[end + 1].isdigit():
-        return False
-    if code.isdigit():
-        if before.endswith("#"):
-            return count >= 4
-        return (
-            (count >= _LONG or code[0] == "0")
-            and not code.endswith("000") * (count < 9)
-            and not patterns.COUNTED.search(before)
-        )
-    if patterns.NOT_A_CODE.fullmatch(code) or patterns.COUNTED.search(code[: -len(number)] or "-"):
-        return False
-    return count >= 5 or (count == 4 and "-" in code)
+    if not code.isdigit():
+        return count >= (4 if "-" in code else 5) and not patterns.COUNTED.search(code.removesuffix(number))
+    if before.endswith("#"):
+        return count >= 4
+    is_round = code.endswith("000") and count < 9
+    return (count >= _LONG or code[0] == "0") and not is_round and not patterns.COUNTED.search(before)
+
+
+def _is_value(view: View, digits_end: int, end: int) -> bool:
+    return is_measured(view, digits_end) or is_measured(view, end) or has_decimals(view, end)
 
 
 def _postcodes(view: View) -> Iterator[Span]:
@@ -124,7 +128,7 @@ def _postcodes(view: View) -> Iterator[Span]:
     )
     for at in numbers.where(spaced):
         if " " in view.plain[at + 1 : at + 3] and (
-            found := patterns.BRITISH_POSTCODE.search(view.folded, max(0, at - 2), at + 8)
+            found := patterns.LETTERED_POSTCODE.search(view.folded, max(0, at - 2), at + 8)
         ):
             yield Span(*found.span(), "LOCATION")
 
@@ -143,7 +147,7 @@ def _addresses(view: View) -> Iterator[Span]:
         if found := patterns.IPV4.match(text, at):
             yield Span(at, found.end(), "IP")
     colons = view.places_of(":")
-    crowded = [at for at, following in zip(colons, colons[1:], strict=False) if following - at <= 5]
+    crowded = [at for at, following in pairwise(colons) if following - at <= 5]
     yield from _around(view, crowded, "0123456789abcdef", patterns.HEX_ADDRESS, "IP")
     marks = [at for at in colons if text.startswith("://", at)]
     marks += (found.start() for found in patterns.LINK_MARK.finditer(text))

@@ -8,7 +8,7 @@ from ..text.spans import Known, Span
 from .codes import is_measured
 from .patterns import Match
 from .patterns import dates as patterns
-from .view import View, among
+from .view import Mask, View, among
 
 # Everyday words and abbreviations as well as months.
 _DOUBTFUL_MONTHS = frozenset(("may", "march", "mar", "dec", "aug", "sep", "oct", "jan", "august"))
@@ -42,47 +42,51 @@ def with_weekday(view: View, span: Span) -> Span:
 
 
 def numeric_dates(view: View) -> Iterator[Span]:
-    numbers, text = view.numbers, view.plain
-    short = numbers.size <= 2
-    decimal = short & (numbers.after == ord("."))
-    # Most numbers with one point are values, so they are tried only where a second mark or a cue may follow.
-    decimal[:-1] &= ~(numbers.linked | among(numbers.after, "日号"))[1:] & ~among(numbers.before, "于自期经")[:-1]
-    parted = numbers.linked & among(numbers.after, "-/.\\_") & ~decimal
-    done = 0
-    for at in numbers.where(
-        (parted | (numbers.size >= 4) | (short & (numbers.after == ord(" ")) & _spaced(view))) & ~numbers.inner
-    ):
+    numbers, done = view.numbers, 0
+    for at in numbers.where(_may_start_date(view)):
         if at >= done and (end := _numeric_date_end(view, at)):
             done = end
             yield Span(at, end, "DATE")
-    for at in numbers.where(short & among(numbers.after, "snrt") & (numbers.before == ord(" "))):
-        if (found := patterns.DAY_OF_MONTH.match(text, at)) and patterns.LEADS_TO_DAY.search(view.before(at, 16)):
+    for at in numbers.where(among(numbers.after, "snrt") & (numbers.before == ord(" "))):
+        found = patterns.DAY_OF_MONTH.match(view.plain, at)
+        if found and patterns.LEADS_TO_DAY.search(view.before(at, 20)):
             yield Span(at, found.end(), "DATE")
 
 
-def _spaced(view: View):  # noqa: ANN202
-    return among(view.batch.plain_points[view.numbers.end + 1], "/-")
+def _may_start_date(view: View) -> Mask:
+    numbers = view.numbers
+    # Most numbers with one point are values, so they are tried only beside a second mark or a cue.
+    decimal = (numbers.size <= 2) & (numbers.after == ord(".")) & ~among(numbers.before, "于自期经")
+    decimal[:-1] &= ~(numbers.linked | among(numbers.after, "日号"))[1:]
+    parted = numbers.linked & among(numbers.after, "-/.\\_") & ~decimal
+    spaced = (numbers.after == ord(" ")) & among(view.batch.plain_points[numbers.end + 1], "/-")
+    return (parted | spaced | (numbers.size >= 4)) & ~numbers.inner
 
 
 def _numeric_date_end(view: View, at: int) -> int | None:
     text = view.plain
     if found := patterns.FULL.match(text, at):
         return found.end()
-    if text[at : at + 4].isdigit() and not text[at + 4].isdigit() and implies_great_age(int(text[at : at + 4])):
-        if is_birth(view.before(at), text, at + 4) and not patterns.MONTH_OF_YEAR.match(text, at):
-            return at + 4
-    found = (
-        patterns.SHORT_YEAR.match(text, at) or patterns.MONTH_OF_YEAR.match(text, at) or patterns.PAIR.match(text, at)
-    )
-    if not found or is_measured(view, found.end()):
-        return None
+    found = patterns.SHORT_YEAR.match(text, at) or patterns.MONTH_OF_YEAR.match(text, at)
+    pair = None if found else patterns.PAIR.match(text, at)
+    if not (found := found or pair):
+        return _great_birth_year_end(view, at)
     before = view.before(at)
-    if before[-1:].isascii() and before[-1:].isalpha() and not patterns.LEADS_TO_DATE.search(before[-12:]):
+    led = patterns.LEADS_TO_DATE.search(before[-16:])
+    # L4/5 and T1-2
+    if is_measured(view, found.end()) or ("a" <= before[-1:] <= "z" and not led):
         return None
-    if "mark" in found.re.groupindex:
-        return found.end() if _pair_is_date(found, before) else None
-    scored = patterns.LEADS_TO_SCORE.search(before) and not patterns.LEADS_TO_DATE.search(before[-16:])
-    return None if scored and (len(found[0]) < 7 or "apgar" in before[-12:]) else found.end()
+    if pair:
+        return pair.end() if _pair_is_date(pair, before) else None
+    short = len(found[0]) < 7 or "apgar" in before[-12:]
+    return None if short and not led and patterns.LEADS_TO_SCORE.search(before) else found.end()
+
+
+def _great_birth_year_end(view: View, at: int) -> int | None:
+    year = patterns.YEAR.match(view.plain, at)
+    if year and implies_great_age(int(year[0])) and is_birth(view.before(at), view.plain, year.end()):
+        return year.end()
+    return None
 
 
 def _pair_is_date(found: Match, before: str) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from ..text.batch import DIGIT, HAN, LETTER
 from ..text.spans import Known, Span
 from .chinese.model import WORD_COHESION, cohesions
-from .codes import is_measured
+from .codes import has_decimals, is_measured
 from .english.eponyms import is_eponym
 from .english.names import first_word, last_word, name_span
 from .english.words import Is, Words
@@ -51,9 +51,7 @@ class Recurrences:
             return self._word(start, end, label)
         text = self._view.plain
         if form is Form.SHORT:
-            valued = (
-                is_measured(self._view, end) or (text[end] == "." and text[end + 1].isdigit()) or text[start - 1] == "."
-            )
+            valued = is_measured(self._view, end) or has_decimals(self._view, end) or text[start - 1] == "."
             return None if valued or not text[start:end].replace("-", "").isalnum() else Span(start, end, label)
         return Span(start - (text[start - 1] == "(" and ")" in text[start:end]), end, label)
 
@@ -66,7 +64,7 @@ class Recurrences:
 
     def _word(self, start: int, end: int, label: str) -> Span | None:
         words, written = self._words, self._view.plain[start:end]
-        if " " in written or "\n" in written or "," in written or "." in written or "/" in written:
+        if not set(written).isdisjoint(" \n,./"):
             return None
         index = words.between(start, end).start
         if words.start[index] != start or words.end[index] < end:

@@ -11,8 +11,10 @@ from .patterns.dates import MONTH_NAMES
 _DIGITS = "〇一二三四五六七八九"
 _FIELD = re.compile(r"(\d+)(st|nd|rd|th)?|([a-z]{3,9})|([〇零一二三四五六七八九十]+)")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
-_FILLING = re.compile(r"(?:[\s,./'\\_年月日号份-]|of|the)*")
+_FILLING = re.compile(r"(?:[\s,./'\\_年月日号份-]|of|the|[a-z]+day)*")
 _MONTHS = {name[:size]: number for number, name in enumerate(MONTH_NAMES, 1) for size in (3, 4, 9)}
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEKDAY = re.compile(r"((?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\W*")
 _UNITS = {"年": "y", "月": "m", "日": "d", "号": "d"}
 _FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
 # A year with no 29 February, for a note that gives none.
@@ -113,16 +115,33 @@ def readings(text: str, habits: Habits) -> set[date | None]:
 
 
 def shifted(written: str, days: int, habits: Habits) -> str | None:
+    weekday = _WEEKDAY.match(plain(written))
+    if not weekday:
+        return _shifted(written, days, habits)
+    old, rest = weekday[1], _shifted(written[weekday.end() :], days, habits)
+    name = _WEEKDAYS[([day[:3] for day in _WEEKDAYS].index(old[:3]) + days) % 7]
+    return (
+        rest
+        and in_case_of(written[: len(old)], name if old in _WEEKDAYS else name[:3])
+        + written[len(old) : weekday.end()]
+        + rest
+    )
+
+
+def _is_padded(text: str, parts: dict[str, Field]) -> bool:
+    """Whether small numbers take a leading zero. 12/25 shows none, but its writer most likely would."""
+    numbers = [field.text for role, field in parts.items() if role != "y" and field.text.isdigit()]
+    compact = "月" not in text and " " not in text
+    return any(number[0] == "0" for number in numbers) or (compact and all(len(number) == 2 for number in numbers))
+
+
+def _shifted(written: str, days: int, habits: Habits) -> str | None:
     text = plain(written)
     parts = _parts(text, habits)
     if not parts or not (day := _date(parts, habits)):
         return None
     day += timedelta(days=days)
-    numeric = [field.text for role, field in parts.items() if role != "y" and field.text.isdigit()]
-    iso = text[:4].isdigit() and "月" not in text
-    padded = any(number[0] == "0" for number in numeric) or (
-        all(len(number) == 2 for number in numeric) and (iso or (len(numeric) == 2 and "月" not in text))
-    )
+    padded = _is_padded(text, parts)
     result = written
     for role, field in sorted(parts.items(), key=lambda part: -part[1].start):
         value = {"y": day.year, "m": day.month, "d": day.day}[role]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -72,12 +72,30 @@ def _of_chinese_name(whole: str, written: str) -> Iterator[tuple[str, Form]]:
     surname, given = split_chinese(whole)
     if given:
         yield whole, Form.WHOLE if len(whole) > 2 else Form.CHINESE
+        yield from ((spelled, Form.WHOLE) for spelled in _in_pinyin(surname, given))
     yield surname, Form.SURNAME if len(surname) == 1 else Form.CHINESE
     if len(given) == 2:
         yield given, Form.CHINESE
     elif len(given) == 1:
         yield from ((pet, Form.CHINESE) for pet in (given * 2, "小" + given, "阿" + given))
     yield from ((squeeze(part), Form.CHINESE) for part in _WORDS.findall(written) if 1 < len(part) < len(whole))
+
+
+@cache
+def _syllables() -> dict[str, str]:
+    return {
+        character: syllable for syllable, characters in by_class("pinyin.txt.gz").items() for character in characters
+    }
+
+
+def _in_pinyin(surname: str, given: str) -> list[str]:
+    """Either order, unless it is so short that it could be English: 常娥 is "change"."""
+    family, own = ("".join(_syllables().get(character, "?") for character in part) for part in (surname, given))
+    return [
+        name
+        for name in (family + own, own + family)
+        if len(name) >= LONG and not vocabulary().get(name, 0) & Is.MEANINGFUL
+    ]
 
 
 def _of_date(iso: str) -> Iterator[tuple[str, Form]]:
@@ -97,7 +115,8 @@ def _of_value(label: str, value: str) -> Iterator[tuple[str, Form]]:
     if len(whole) >= LONG or (len(value) >= LONG and len(whole) > 3):
         yield whole, Form.WHOLE
     elif is_chinese(whole):
-        yield (whole, Form.CHINESE) if len(whole) > 1 else ("", Form.CHINESE)
+        if len(whole) > 1:
+            yield whole, Form.CHINESE
     elif whole.isalpha() and len(whole) > 2 and label != "ID":
         yield whole, Form.WORD
     elif len(whole) > 4 or (len(whole) == 4 and not whole.isdigit()):

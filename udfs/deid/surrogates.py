@@ -40,6 +40,11 @@ class Surrogates:
         self._habits = habits_of(self._plain[start:end] for start, end, label in spans if label == "DATE")
         self._births = {value[:10] for label, value in note.known if label == "DATE"}
         held = [spelling for known in note.known for spelling in spellings(known)]
+        names = (
+            *(self._plain[start:end] for start, end, label in spans if label == "NAME"),
+            *(name.needle for name in held),
+        )
+        self._given_names = {split_chinese(name)[1] for name in names if len(name) > 2 and is_chinese(name)}
         self._own = {spelling.needle for spelling in held}
         self._whole = {spelling.needle for spelling in held if spelling.form in (Form.WHOLE, Form.CHINESE)}
 
@@ -86,9 +91,9 @@ class Surrogates:
         """Character by character, so that 张伟, 小张 and 张某 stay one person."""
         if name[0] in "小老阿" and len(name) == 2:
             return name[0] + self._pick("chinese_family", name[1])
-        surname, given = split_chinese(name)
+        surname, given = ("", name) if name in self._given_names else split_chinese(name)
         rest = (character if character == "某" else self._pick("chinese_given", character) for character in given)
-        return self._pick("chinese_family", surname) + "".join(rest)
+        return (surname and self._pick("chinese_family", surname)) + "".join(rest)
 
     def _chinese_place(self, name: str) -> str:
         pieces = _kinds_of_place().split(name)

@@ -15,7 +15,7 @@ Mask = NDArray[np.bool_]
 WINDOW = 40
 
 
-def among(points: Points, characters: str) -> Mask:
+def among(points: Points | Offsets, characters: str) -> Mask:
     return np.isin(points, points_of(characters), kind="sort")
 
 

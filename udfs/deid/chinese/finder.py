@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from ...text.batch import HAN, LETTER
 from ...text.spans import Span
 from ..codes import account_name, labelled_code
 from ..dates import chinese_dates
@@ -29,25 +32,36 @@ def announced(cues: Cues, tagged_names: Sequence[Span]) -> Iterator[Span]:
             yield from labelled_code(view, end, least_digits, label)
             if view.plain.startswith(("微信", "抖音"), start):
                 yield from account_name(view, end)
-    yield from _beds(cues)
-    yield from _shaped(view)
+    for find in (_beds, _document_numbers, _plates, _spoken_numbers):
+        yield from find(view)
     yield from PlaceFinder(cues).spans()
     yield from people(cues, tagged_names)
 
 
-def _beds(cues: Cues) -> Iterator[Span]:
-    view = cues.view
-    for start, end in cues.spans("department"):
-        found = patterns.BED.search(window := view.before(start, 12)) if view.plain[start:end] == "床" else None
-        if found:
-            at = start - len(window)
-            yield Span(at + found.start("code"), at + found.end("code"), "ID")
+def _beds(view: View) -> Iterator[Span]:
+    for at in view.places_of("床"):
+        window = view.before(at, 12)
+        if found := patterns.BED.search(window):
+            start = at - len(window)
+            yield Span(start + found.start("code"), start + found.end("code"), "ID")
 
 
-def _shaped(view: View) -> Iterator[Span]:
-    for pattern, text, label in (
-        (patterns.SPOKEN_DIGITS, view.plain, "PHONE"),
-        (patterns.DOCUMENT_NUMBER, view.plain, "ID"),
-        (patterns.PLATE, view.folded, "ID"),
-    ):
-        yield from (Span(*found.span(), label) for found in pattern.finditer(text))
+def _document_numbers(view: View) -> Iterator[Span]:
+    for at in view.places_of("号"):
+        if view.plain[at - 1].isdigit() and (found := patterns.DOCUMENT_NUMBER.search(view.before(at + 1, 24))):
+            yield Span(at + 1 - len(found[0]), at + 1, "ID")
+
+
+def _plates(view: View) -> Iterator[Span]:
+    classes = view.batch.classes
+    for at in np.flatnonzero((classes[:-1] == HAN) & (classes[1:] == LETTER)).tolist():
+        if found := patterns.PLATE.match(view.folded, at):
+            yield Span(at, found.end(), "ID")
+
+
+def _spoken_numbers(view: View) -> Iterator[Span]:
+    places, done = view.places_of(patterns.SPOKEN_DIGITS), 0
+    for at, seventh in zip(places, places[6:], strict=False):
+        if at >= done and seventh - at <= 12 and (found := patterns.SPOKEN_NUMBER.match(view.plain, at)):
+            done = found.end()
+            yield Span(at, done, "PHONE")

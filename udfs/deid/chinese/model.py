@@ -1,7 +1,8 @@
 """Character statistics that tell a Chinese name from other text. Every figure is a natural logarithm of a ratio."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,5 +55,11 @@ def name_model() -> NameModel:
 
 def cohesions(batch: Batch, start: int, end: int) -> list[float]:
     """The cohesion of each pair of neighbours in a short stretch."""
-    points = np.minimum(batch.plain_points.take(np.arange(start, end)), PLANE - 1).astype(np.int64)
-    return name_model().cohesion(points[:-1], points[1:]).tolist()
+    text = batch.plain[start:end] if start >= 0 else "\n" + batch.plain[:end]
+    return [_pair_cohesion(first, second) for first, second in pairwise(text)]
+
+
+@lru_cache(maxsize=1 << 15)
+def _pair_cohesion(first: str, second: str) -> float:
+    points = np.minimum([[ord(first)], [ord(second)]], PLANE - 1)
+    return name_model().cohesion(*points).item()

@@ -122,7 +122,12 @@ def _dotted(view: View) -> Iterator[Span]:
 def _before_titles(cues: Cues) -> Iterator[Span]:
     for title, _ in cues.spans("title"):
         start = _sound_start(cues.view, title)
-        if title - start > 2 and not cues.view.term_over(start, title) and not cues.any_in(start, title, "never"):
+        apart = title - start == 2 and cues.view.batch.classes[start - 1] != HAN
+        if (
+            (apart or title - start > 2)
+            and not cues.view.term_over(start, title)
+            and not cues.any_in(start, title, "never")
+        ):
             yield Span(start, title, "NAME")
 
 

@@ -32,7 +32,7 @@ def addresses(words: Words) -> Iterator[Span]:
 
 
 def _street(words: Words, index: int) -> Span | None:
-    """ "48 Tamarack Loop", "Mill Lane", "King County"."""
+    """As in "48 Tamarack Loop", "Mill Lane", "King County"."""
     view, kind, start, end = words.view, words.kind[index], words.start[index], words.end[index]
     if kind & (Is.STREET | Is.STREET_SHORT):
         house = patterns.HOUSE.search(view.cased_before(start, 70))
@@ -61,7 +61,7 @@ def _is_street_name(name: list[str], street: int) -> bool:
 
 
 def _flat(words: Words, index: int) -> Span | None:
-    """ "PO Box 12", and "Kaarikatu 32 Apt. 5" with its street, whatever the language."""
+    """As in "PO Box 12", and "Kaarikatu 32 Apt. 5" with its street, whatever the language."""
     view, kind = words.view, words.kind[index]
     number = patterns.DWELLING_NUMBER.match(view.folded, words.end[index]) if kind & Is.DWELLING else None
     if not number or is_measured(view, number.end()):
@@ -77,7 +77,7 @@ def _flat(words: Words, index: int) -> Span | None:
 
 
 def _before_postcode(words: Words, index: int) -> Span | None:
-    """ "Eastmoor, PA 19099"."""
+    """As in "Eastmoor, PA 19099"."""
     kind = words.kind[index]
     if not (kind & Is.STATE and kind & Is.SHOUTED and words.kind[index - 1] & Is.CAPITAL) or words.gap(index) not in (
         " ",
@@ -96,7 +96,7 @@ def _before_postcode(words: Words, index: int) -> Span | None:
 
 
 def _foreign_street(words: Words, index: int) -> Span | None:
-    """ "Via Roma 4", "Hauptstraße 5", "12 Fuglie 41"."""
+    """As in "Via Roma 4", "Hauptstraße 5", "12 Fuglie 41"."""
     view, kind, start, end = words.view, words.kind[index], words.start[index], words.end[index]
     street = patterns.STREET_NAME_AND_NUMBER.match(view.folded, end) if kind & Is.STREET_BEFORE else None
     if (

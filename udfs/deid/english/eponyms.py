@@ -4,6 +4,7 @@ from ..patterns import english as patterns
 from .words import Is, Words
 
 ARTICLES = ("a", "an", "the")
+_LIST_MARKS = (", ", "-", "/")
 _CLINICAL_NAME = Is.EPONYM | Is.KEPT
 
 
@@ -12,7 +13,7 @@ def is_eponym(words: Words, index: int) -> bool:
     last = _last_namesake(words, index)
     kind, plain, end = words.kind[index], words.view.plain, words.end[last]
     clinical = bool(kind & _CLINICAL_NAME or (words.kind[last] & _CLINICAL_NAME and words.gap(last) == "-"))
-    if patterns.CHINESE_HEAD.match(plain, end) if words.view.has_chinese else False:
+    if words.view.has_chinese and patterns.CHINESE_HEAD.match(plain, end):
         return True
     if (patterns.GRADE if clinical else patterns.SCORE).match(plain, end) and (clinical or last == index):
         return not patterns.DEMOGRAPHICS.match(plain, end)
@@ -62,10 +63,13 @@ def is_product(words: Words, first: int, last: int) -> bool:
         return True
     if words.kind[first] & (Is.GIVEN | Is.COMMON_NAME):
         return False
-    before = first - 2 if words.text[first - 1] == "and" else first - 1
-    listed_after = words.gap(before + 1) in (", ", "-", "/") or before < first - 1
-    if (listed_after and words.kind[before] & Is.DRUG and "\0" not in words.gap(first) + words.gap(before + 1)) or (
-        words.gap(last + 1) in (", ", "-", "/") and words.kind[last + 1] & Is.DRUG
-    ):
+    sized = patterns.SIZE_BEFORE.search(view.before(words.start[first], 14))
+    return bool(sized) or _is_listed_with_drugs(words, first, last)
+
+
+def _is_listed_with_drugs(words: Words, first: int, last: int) -> bool:
+    if words.gap(last + 1) in _LIST_MARKS and words.kind[last + 1] & Is.DRUG:
         return True
-    return patterns.SIZE_BEFORE.search(view.before(words.start[first], 14)) is not None
+    if words.text[first - 1] == "and" and words.gap(first) == " ":
+        return words.gap(first - 1) in (" ", ", ") and bool(words.kind[first - 2] & Is.DRUG)
+    return words.gap(first) in _LIST_MARKS and bool(words.kind[first - 1] & Is.DRUG)

@@ -19,7 +19,7 @@ def _in_run(words: Words, index: int, shouted: bool) -> bool:
     if kind & Is.FACILITY_WORD:
         return True
     return not (kind & Is.TITLE and len(words.text[index]) < 4) and not kind & (
-        Is.ROLE | Is.PERSON_VERB if shouted else Is.STAFF | Is.NUMBER_LABEL & kind & Is.ROLE
+        Is.ROLE | Is.PERSON_VERB if shouted else Is.STAFF
     )
 
 
@@ -44,6 +44,13 @@ def proper_run(words: Words, index: int) -> tuple[int, int]:
     ):
         last += 1
     return first, last
+
+
+def follows_move(words: Words, preposition: int) -> bool:
+    """Whether a word is the preposition of "admitted to", "took her to" or "works at"."""
+    before = words.previous(preposition)
+    moved = before & Is.MOVED or (before and words.previous(preposition - 1) & Is.MOVED)
+    return bool(moved and words.kind[preposition] & Is.PLACE_BEFORE)
 
 
 def facilities(words: Words) -> Iterator[Span]:
@@ -82,7 +89,7 @@ def _capitalised_run(words: Words, index: int) -> tuple[int, int]:
 
 
 def _lower_case_run(words: Words, index: int) -> tuple[int, int]:
-    """ "UCLA med center", "st mary's hospital"."""
+    """As in "UCLA med center" and "st mary's hospital"."""
     first, last = proper_run(words, index)[0], index
     while last - index < 2 and words.following(last) & Is.SURE_FACILITY:
         last += 1

@@ -8,6 +8,8 @@ from ...text.spans import Span
 from ..ages import great_age_in_words
 from ..codes import account_name, count_digits, labelled_code
 from ..dates import holiday, month_date
+from ..patterns.ages import SEX_LABEL
+from ..patterns.numbers import CODING_SYSTEM
 from .addresses import addresses, labelled_places
 from .facilities import facilities
 from .people import after_roles, after_titles, before_credentials, dotted_initials
@@ -15,8 +17,14 @@ from .words import Is, Words
 
 _SPOKEN_DIGITS = 7
 _ACCOUNTS = ("username", "userid", "login", "wechat")
-# These are verbs too, and "call 911" names nobody.
-_DOUBTFUL_PHONE_LABELS = ("call", "text", "contact", "cell", "ph", "extension", "ext", "desk", "mobile")
+# The fewest digits after labels that are everyday words too: "call 911" and "extension 120" name nobody.
+_LEAST_DIGITS: dict[str, int] = (
+    dict.fromkeys(("call", "text", "contact", "cell", "ph"), 7)
+    | dict.fromkeys(("extension", "ext", "desk", "mobile"), 4)
+    | dict.fromkeys(("id", "plate", "sin", "fin", "medicare", "medicaid"), 3)
+)
+_FURNITURE = ("bed", "room", "bay", "chair")
+_NUMBERING = ("no", "number", "participant", "subject", "code", "pin")
 
 
 def announced(words: Words) -> Iterator[Span]:
@@ -36,9 +44,7 @@ def announced(words: Words) -> Iterator[Span]:
 def sexes(words: Words) -> Iterator[Span]:
     for index in words.where(words.having(Is.SEX | Is.SINGLE)):
         lettered = words.text[index] in ("m", "f") and words.kind[index] & Is.CAPITAL
-        if words.kind[index] & Is.SEX or (
-            lettered and words.view.before(words.start[index], 6).rstrip(" :/").endswith(("sex", "yo", "y/o", "ender"))
-        ):
+        if words.kind[index] & Is.SEX or (lettered and SEX_LABEL.search(words.view.before(words.start[index], 10))):
             yield Span(words.start[index], words.end[index], "SEX")
 
 
@@ -55,36 +61,28 @@ def _dates_and_ages(words: Words) -> Iterator[Span]:
 
 
 def _labelled_codes(words: Words) -> Iterator[Span]:
-    view, numbers = words.view, words.view.numbers
+    starts = words.view.numbers.start
     labels = np.flatnonzero(words.having(Is.ID_LABEL | Is.NUMBER_LABEL | Is.PHONE_LABEL))
     ends = words.ends[labels]
-    next_number = np.append(numbers.start, np.iinfo(np.int64).max)[np.searchsorted(numbers.start, ends)]
+    next_number = np.append(starts, np.iinfo(np.int64).max)[np.searchsorted(starts, ends)]
     for index in labels[(next_number - ends < 24) | ((words.kinds[labels] & Is.ORDINARY) == 0)].tolist():
-        kind, word, end = words.kind[index], words.text[index], words.end[index]
-        if word in _ACCOUNTS:
-            yield from account_name(view, end)
-        if kind & Is.PHONE_LABEL:
-            least = 7 if word in _DOUBTFUL_PHONE_LABELS[:5] else 4 if word in _DOUBTFUL_PHONE_LABELS else 3
-            yield from labelled_code(view, end, least, "PHONE")
-        elif kind & Is.ID_LABEL:
-            yield from _sure_code(words, index)
-        else:
-            numbered = (
-                "#" in view.plain[end : end + 2]
-                or view.plain[end] == ":"
-                or word in ("no", "number", "participant", "subject", "code", "pin")
-            )
-            yield from (span for span in labelled_code(view, end, 3) if _is_long(words, span, numbered))
+        yield from _code_after(words, index)
 
 
-def _sure_code(words: Words, index: int) -> Iterator[Span]:
-    word, end = words.text[index], words.end[index]
-    for span in labelled_code(
-        words.view, end, 3 if word in ("id", "plate", "sin", "fin", "medicare", "medicaid") else 1
-    ):
-        # "in bed at 10" and "room air" hold no number of a bed.
-        if word not in ("bed", "room", "bay", "chair") or not words.view.plain[end : span.start].strip(" .:#no"):
-            yield span
+def _code_after(words: Words, label: int) -> Iterator[Span]:
+    view, kind, word, end = words.view, words.kind[label], words.text[label], words.end[label]
+    if word in _ACCOUNTS:
+        yield from account_name(view, end)
+    if kind & Is.PHONE_LABEL:
+        yield from labelled_code(view, end, _LEAST_DIGITS.get(word, 3), "PHONE")
+    elif kind & Is.ID_LABEL:
+        for span in labelled_code(view, end, _LEAST_DIGITS.get(word, 1)):
+            # "in bed at 10" holds no number of a bed.
+            if word not in _FURNITURE or not view.plain[end : span.start].strip(" .:#no"):
+                yield span
+    elif not CODING_SYSTEM.search(view.before(end, 12)):
+        numbered = word in _NUMBERING or view.plain.startswith(("#", " #", ":"), end)
+        yield from (span for span in labelled_code(view, end, 3) if _is_long(words, span, numbered))
 
 
 def _is_long(words: Words, span: Span, numbered: bool) -> bool:

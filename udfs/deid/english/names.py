@@ -58,14 +58,10 @@ def _continues(words: Words, index: int, neighbour: int) -> bool:
             return True
     if kind & Is.SUFFIX:
         return index > neighbour and bool(kind & Is.CAPITAL) and word != "iv"
-    if kind & (NEVER | Is.CREDENTIAL) and not (
-        words.is_title_case(index)
-        and kind & Is.SURNAME
-        and index > neighbour
-        and len(word) > 2
-        and not words.following(index) & Is.CAPITAL
-    ):
-        return False
+    if kind & (NEVER | Is.CREDENTIAL):
+        # Such a word may close a name, as in "Mai See".
+        closes = index > neighbour and len(word) > 2 and not words.following(index) & Is.CAPITAL
+        return closes and words.is_title_case(index) and bool(kind & Is.SURNAME) and words.mark_after(index) != ":"
     if kind & Is.MEANINGFUL and words.mark_after(index) == ":":
         return False
     return (_continues_titled if words.is_title_case(index) else _continues_uncased)(words, index, neighbour)
@@ -76,8 +72,13 @@ def _continues_titled(words: Words, index: int, neighbour: int) -> bool:
     if kind & Is.MONTH and patterns.GRADE.match(words.view.plain, words.end[index]):
         return False
     if index < neighbour and kind & Is.MEANINGFUL:
-        return bool(kind & Is.GIVEN or (kind & Is.SURNAME and not words.opens_sentence(index)))
-    if kind & (Is.COMMON_NAME | Is.SYLLABLE) or kind & (Is.SURNAME | Is.FUNCTION) == Is.SURNAME | Is.FUNCTION:
+        if kind & Is.GIVEN or (kind & Is.SURNAME and not words.opens_sentence(index)):
+            return True
+        # "Temperance Okoye", but not "Phoned Okoye".
+        return kind & (Is.CLINICAL | Is.KEPT | Is.GENERIC | Is.PERSON_VERB) == 0 and not words.text[index].endswith(
+            ("ed", "ing", "s", "ly")
+        )
+    if kind & (Is.COMMON_NAME | Is.SYLLABLE):
         return True
     return not kind & (Is.CLINICAL | Is.GENERIC | Is.FACILITY | Is.KEPT | Is.SINGLE)
 
@@ -107,7 +108,7 @@ def _is_second_half(words: Words, index: int) -> bool:
         return len(words.text[index]) > 2 and len(words.text[index - 1]) <= 2
     if gap != "-" or kind & Is.FUNCTION:
         return False
-    return bool(kind & (Is.SYLLABLE | Is.CAPITAL)) or not kind & Is.CLINICAL and len(words.text[index]) < 6
+    return bool(kind & (Is.SYLLABLE | Is.CAPITAL)) or (not kind & Is.CLINICAL and len(words.text[index]) < 6)
 
 
 def _is_reversed(words: Words, given: int) -> bool:
@@ -117,7 +118,9 @@ def _is_reversed(words: Words, given: int) -> bool:
         return False
     if kind & Is.SHOUTED and not words.kind[given - 1] & Is.SHOUTED:
         return False
-    return bool(kind & Is.GIVEN or is_unlisted(words, given)) and may_be_name(words, given)
+    if kind & Is.GIVEN:
+        return may_be_name(words, given)
+    return is_unlisted(words, given) and len(words.text[given]) > 3
 
 
 def last_word(words: Words, first: int) -> int:

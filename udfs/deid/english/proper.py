@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...text.spans import Span
 from ..patterns import english as patterns
 from .addresses import with_address
 from .eponyms import ARTICLES, is_eponym, is_product
-from .facilities import proper_run
 from .names import first_word, is_unlisted, last_word, listed_after, name_span
+from .places import COMMONPLACE, capitalised_phrase, place_at
 from .words import Is, Words
-
-_COMMONPLACE = (
-    Is.CLINICAL | Is.GENERIC | Is.KEPT | Is.FUNCTION | Is.SINGLE | Is.ROLE | Is.HEAD | Is.REGION | Is.MONTH | Is.TITLE
-)
 
 
 def proper_names(words: Words) -> Iterator[Span]:
@@ -21,7 +19,10 @@ def proper_names(words: Words) -> Iterator[Span]:
     listed = having(Is.NAME | Is.TOWN | Is.INSTITUTION)
     bare = ~having(Is.MEANINGFUL | Is.SINGLE)
     placed = having(Is.PLACE_BEFORE, -1) & having(Is.CAPITAL) & ~having(Is.FUNCTION)
-    likely = (titled & (listed | ~having(_COMMONPLACE))) | (listed & bare) | placed
+    # An everyday word at the start of a sentence has its capital anyway.
+    unforced = words.starts - np.roll(words.ends, 1) == 1
+    telling = bare | having(Is.COMMON_NAME | Is.GIVEN | Is.INSTITUTION) | (unforced & (listed | ~having(COMMONPLACE)))
+    likely = (titled & telling) | (listed & bare) | placed
     done = 0
     for index in words.where(likely & (~having(Is.FUNCTION) | having(Is.COMMON_NAME))):
         if words.start[index] >= done:
@@ -31,7 +32,7 @@ def proper_names(words: Words) -> Iterator[Span]:
 
 
 def _spans_at(words: Words, index: int) -> Iterator[Span]:
-    if place := _place(words, index):
+    if place := place_at(words, index):
         yield place
         yield from with_address(words.view, place) if place.label == "LOCATION" else ()
         return
@@ -40,7 +41,7 @@ def _spans_at(words: Words, index: int) -> Iterator[Span]:
         span = name_span(words, first, last, "LOCATION" if _is_town(words, first, last) else "NAME")
         yield span
         yield from listed_after(words, last) if span.label == "NAME" else with_address(words.view, span)
-    elif organisation := _capitalised_phrase(words, index):
+    elif organisation := capitalised_phrase(words, index):
         yield organisation
 
 
@@ -49,102 +50,6 @@ def _is_town(words: Words, first: int, last: int) -> bool:
     return any(kind & Is.TOWN for kind in kinds) and not any(
         kind & (Is.COMMON_NAME | Is.GIVEN | Is.SINGLE) for kind in kinds
     )
-
-
-def _place(words: Words, index: int) -> Span | None:
-    kind = words.kind[index]
-    if not kind & Is.CAPITAL:
-        known = kind & (Is.TOWN | Is.INSTITUTION) and not kind & Is.MEANINGFUL and len(words.text[index]) > 3
-        led = words.previous(index) & Is.PLACE_BEFORE and words.text[index - 1] not in ("of", "for")
-        return name_span(words, index, index, "LOCATION") if known and led and not is_eponym(words, index) else None
-    first, last = proper_run(words, index)
-    if kind & Is.INSTITUTION and not is_eponym(words, index):
-        return name_span(words, first, last, "ORGANIZATION")
-    lead = first - 1 if words.text[first - 1] in ("the", "our") and words.gap(first) == " " else first
-    preposition = words.text[lead - 1] if words.previous(lead) & Is.PLACE_BEFORE else ""
-    sited = preposition == "at" or (preposition != "" and _follows_move(words, lead - 1))
-    if not sited and preposition in ("", "of", "to", "for") and not _before_state(words, last):
-        return None
-    if kind & Is.GIVEN and not kind & Is.TOWN and not sited and preposition in ("from", "visited", "visiting"):
-        return None
-    if words.kind[last] & (Is.HEAD | Is.REGION | Is.GLUED) or words.kind[first] & (Is.MONTH | Is.TITLE):
-        return None
-    named = (
-        _names_in_capitals(words, first, last, sited)
-        if kind & Is.SHOUTED
-        else _names_a_place(words, first, last, sited)
-    )
-    if not named or is_eponym(words, first) or is_product(words, first, last):
-        return None
-    return name_span(words, first, last, "ORGANIZATION" if preposition in ("at", "for") else "LOCATION")
-
-
-def _follows_move(words: Words, preposition: int) -> bool:
-    """ "Admitted to", "took her to"."""
-    return bool(
-        words.previous(preposition) & Is.MOVED
-        or (words.previous(preposition) and words.previous(preposition - 1) & Is.MOVED)
-    )
-
-
-def _before_state(words: Words, last: int) -> bool:
-    state = words.kind[last + 1]
-    coded = state & Is.STATE and state & Is.SHOUTED and (words.kind[last] & Is.TOWN or not state & Is.MEANINGFUL)
-    return words.gap(last + 1) == ", " and bool(coded or state & Is.REGION)
-
-
-def _names_in_capitals(words: Words, first: int, last: int, sited: bool) -> bool:
-    if any(words.kind[index] & Is.TOWN and is_unlisted(words, index) for index in range(first, last + 1)):
-        return True
-    word = words.text[first]
-    like_a_hospital = len(word) > 4 or (len(word) > 2 and (word.endswith(("h", "mc")) or word[0] == "u"))
-    return sited and like_a_hospital and is_unlisted(words, first)
-
-
-def _names_a_place(words: Words, first: int, last: int, sited: bool) -> bool:
-    run = range(first, last + 1)
-    if any(
-        is_unlisted(words, index)
-        or words.kind[index] & (Is.TOWN | Is.DRUG | Is.REGION) == Is.TOWN
-        and not words.kind[index] & Is.KEPT
-        for index in run
-    ):
-        return True
-    if sited and first < last and any(words.kind[index] & (Is.FACILITY_WORD | Is.COMMON_NAME) for index in run):
-        return not words.kind[last] & Is.GENERIC
-    return (sited or first < last) and any(
-        words.kind[index] & (_COMMONPLACE | Is.FACILITY | Is.ORDINARY) == Is.ORDINARY for index in run
-    )
-
-
-def _capitalised_phrase(words: Words, index: int) -> Span | None:
-    """Everyday words that take capitals in the middle of a sentence: "referred her to Second Harvest"."""
-    if words.kind[index] & (_COMMONPLACE | Is.CASE | Is.FACILITY) != Is.CAPITAL or not words.kind[index] & (
-        Is.ORDINARY | Is.TOWN | Is.NAME
-    ):
-        return None
-    first, last = proper_run(words, index)
-    before = words.previous(first)
-    if (
-        not before
-        or before & Is.CAPITAL
-        or words.kind[last] & (Is.HEAD | Is.REGION)
-        or words.text[first - 1] in ("a", "an")
-    ):
-        return None
-    if (
-        is_eponym(words, first)
-        or is_product(words, first, last)
-        or words.view.term_over(words.start[first], words.end[last])
-    ):
-        return None
-    if first < last:
-        medical = any(kind & (Is.KEPT | Is.SHOUTED | Is.GENERIC | Is.HEAD) for kind in words.kind[first : last + 1])
-        return None if medical else name_span(words, first, last, "ORGANIZATION")
-    met = words.text[first - 1] in ("with", "by", "per", "told", "called") and not words.following(
-        last
-    ) & ~Is.FUNCTION & Is.CLINICAL * (not words.following(last) & Is.FUNCTION)
-    return name_span(words, first, last) if met else None
 
 
 def _is_person(words: Words, index: int, first: int, last: int) -> bool:
@@ -245,6 +150,8 @@ def _is_uncased_name(words: Words, index: int, first: int, last: int) -> bool:
         return True
     if len(word) > 2 and any(other & Is.NAME for other in others):
         return any(part & (Is.COMMON_NAME | Is.GIVEN) for part in (kind, *others))
+    if len(word) > 5 and kind & Is.GIVEN and words.text[index - 1] not in ARTICLES:
+        return True
     if len(word) > 4 and words.following(last) & Is.PERSON_VERB and not words.following(last) & Is.FUNCTION:
         return True
     return (

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...text.spans import Span
 from ..codes import is_measured
 from .eponyms import is_eponym, is_product
+from .facilities import follows_move
 from .names import NEVER, is_initial, is_unlisted
 from .words import Is, Words
 
@@ -54,6 +55,8 @@ def _tells_of_person(words: Words, index: int) -> bool:
         if kind & Is.MEANINGFUL:
             return bool(kind & Is.COMMON_NAME and kind & Is.CAPITAL and not kind & (Is.CLINICAL | Is.KEPT | Is.EPONYM))
         return len(word) > 2 if kind & Is.NAME else len(word) > 5 and is_unlisted(words, index)
+    if kind & Is.KEPT and not kind & (Is.GIVEN | Is.EPONYM):
+        return bool(kind & Is.NAME and words.following(index) & Is.PERSON_VERB)
     if kind & (Is.KEPT | Is.CLINICAL) or (kind & Is.ORDINARY and words.opens_sentence(index)):
         return bool(kind & Is.COMMON_NAME) and words.mark_after(index) not in ":-"
     return len(word) > 2 and (bool(kind & (Is.NAME | Is.ORDINARY)) or is_unlisted(words, index))
@@ -67,19 +70,17 @@ def _tells_of_place(words: Words, index: int) -> bool:
         return is_unlisted(words, index) or (bool(kind & Is.MEANINGFUL) and not words.opens_sentence(index))
     if is_unlisted(words, index):
         return len(words.text[index]) > 4 or bool(kind & Is.TOWN)
-    # With no capitals to go by, an everyday word names a place only after a word that leads to one.
-    return any(words.previous(index - back) & Is.PLACE_BEFORE and words.previous(index) for back in (0, 1)) and bool(
-        kind & Is.CAPITAL or words.kind[index - 3] & Is.MOVED and words.gap(index - 2) == " "
-    )
+    # With no capitals to go by, an everyday word names a place only shortly after "works at" or "sent to".
+    return any(follows_move(words, index - back) and words.previous(index) for back in (1, 2))
 
 
 def _goes_with(words: Words, index: int, label: str) -> bool:
     kind = words.kind[index]
     if label == "NAME":
         return is_initial(words, index) or (words.is_title_case(index) and bool(kind & Is.NAME) and not kind & NEVER)
-    return not kind & (
-        Is.FUNCTION | Is.REGION | Is.GLUED | Is.SINGLE | Is.ID_LABEL | Is.GENERIC & ~kind * (kind & Is.FACILITY > 0)
-    ) and bool(kind & Is.CAPITAL or kind & (Is.FACILITY_WORD | Is.STREET))
+    if kind & (Is.FUNCTION | Is.REGION | Is.GLUED | Is.SINGLE | Is.ID_LABEL):
+        return False
+    return bool(kind & (Is.CAPITAL | Is.FACILITY_WORD | Is.STREET))
 
 
 def _with_numbers(words: Words, span: Span, start: int, end: int) -> tuple[int, int]:

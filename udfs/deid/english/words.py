@@ -10,7 +10,6 @@ from ...text.batch import DIGIT, HAN, LETTER
 from ..lists import parse
 from ..view import Mask, View
 
-
 _unused_bits = count()
 
 
@@ -65,7 +64,7 @@ class Words:
         start, end = batch.tokens.start[letters], batch.tokens.end[letters]
         spaced = np.where(batch.classes == LETTER, batch.plain_points, np.uint32(ord(" ")))
         text = spaced.tobytes().decode("utf-32-le").split()
-        kind = np.fromiter(map(vocabulary().get, text, repeat(0)), dtype=np.int64, count=len(text))
+        kind = np.fromiter(map((vocabulary() if text else {}).get, text, repeat(0)), dtype=np.int64, count=len(text))
         single = end - start == 1
         for bit, holds in (
             (Is.CAPITAL, batch.folded_points[start] != batch.plain_points[start]),

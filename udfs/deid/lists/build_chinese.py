@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from itertools import pairwise
@@ -40,7 +40,7 @@ class _Text:
     def __init__(self) -> None:
         self.single = np.full(PLANE, 2e-7)
         self.loose = self.single.copy()
-        self.pairs: Counter[tuple[int, int]] = Counter()
+        self.pairs: dict[tuple[int, int], float] = defaultdict(float)
 
     def add_dictionary(self, words: Sequence[Entry], weight: float) -> None:
         kept = [(word, int(count)) for word, count, tag in words if not _is_name(word, int(count), tag)]
@@ -115,6 +115,18 @@ def write_places() -> None:
             "county": stems(counties) - everyday,
         },
     )
+
+
+def write_pinyin() -> None:
+    """The characters in everyday use, under their commonest reading."""
+    read = import_module("pypinyin").lazy_pinyin
+    names = by_class("chinese_names.txt")
+    used = {word for word, _, _ in _jieba_words() if len(word) == 1}
+    syllables: dict[str, list[str]] = defaultdict(list)
+    for character in used | {*names["given"], *names["surname"]}:
+        if (syllable := read(character)[0]).isascii():
+            syllables[syllable].append(character)
+    write_list("pinyin.txt.gz", syllables)
 
 
 def write_name_model(corpora: Path) -> None:

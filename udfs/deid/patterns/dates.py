@@ -6,92 +6,114 @@ MONTH_NAMES = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_SMALL_ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
-_ORDINAL = f"""(?:(?:twenty|thirty)[-\\ ])?(?:{_SMALL_ORDINALS}) | tenth | eleventh | twelfth
-    | (?:thir|four|fif|six|seven|eigh|nine)teenth | twentieth | thirtieth"""
+_ORDINAL = r"""
+    (?:(?:twenty|thirty)[-\ ])? (?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth)
+  | tenth | eleventh | twelfth | (?:thir|four|fif|six|seven|eigh|nine)teenth | twentieth | thirtieth
+"""
+_WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _YEAR = r"(?:19|20)\d\d"
+# Taiwan counts its years from 1912.
+_TAIWAN_YEAR = r"1[01]\d(?=[/.]\d\d[/.]\d\d(?![./]?\d))"
 _MONTH = r"(?:1[0-2]|0?[1-9])"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
+_MM, _DD = r"(?:1[0-2]|0[1-9])", r"(?:3[01]|[12]\d|0[1-9])"
 _NTH = rf"{_DAY}(?:st|nd|rd|th)?"
+_TO = r"\ ?(?:-|to|and|&)\ ?"
 _END = r"(?!\d|[./]\d)"
 
 FULL = Pattern(rf"""
-    (?: (?:{_YEAR}|1[01]\d(?=[/.]\d\d[/.]\d\d(?![./]?\d))) (?P<a>\ ?[-/.\\_]\ ?) {_MONTH} (?P=a) {_DAY} (?:(?=\d\d:\d\d)|(?!\d)) (?:[-~]{_DAY}(?![\d:./-]))?
-      | {_YEAR} \  (?:1[0-2]|0[1-9]) \  (?:3[01]|[12]\d|0[1-9]) (?![\d:])
-      | (?: {_MONTH}(?P<b>\ ?[-/._]\ ?){_DAY}(?P=b) | {_DAY}(?P<c>\ ?[-/._]\ ?){_MONTH}(?P=c) ) (?:18|19|20)\d\d (?!\d)
-      | {_YEAR} (?:1[0-2]|0[1-9]) (?:3[01]|[12]\d|0[1-9]) (?:(?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d)?)? (?![\da-su-z]|-\d{{1,7}}\b) )
+    (?:{_YEAR}|{_TAIWAN_YEAR}) (?P<a>\ ?[-/.\\_]\ ?) {_MONTH} (?P=a) {_DAY} (?:(?=\d\d:\d\d)|(?!\d))
+        (?:[-~]{_DAY}(?![\d:./-]))?
+  | {_YEAR} [ ] {_MM} [ ] {_DD} (?![\d:])
+  | (?: {_MONTH}(?P<b>\ ?[-/._]\ ?){_DAY}(?P=b) | {_DAY}(?P<c>\ ?[-/._]\ ?){_MONTH}(?P=c) ) (?:18|19|20)\d\d (?!\d)
+  | {_YEAR}{_MM}{_DD} (?:(?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d)?)? (?![\da-su-z]|-\d{{1,7}}\b)
 """)
 SHORT_YEAR = Pattern(rf"""
-    (?: {_MONTH}(?P<a>[-/.]){_DAY}(?P=a)\d\d | {_DAY}(?P<b>[-/.]){_MONTH}(?P=b)\d\d | \d\d(?P<c>[-/.]){_MONTH}(?P=c){_DAY} ) {_END}
+    (?: {_MONTH}(?P<a>[-/.]){_DAY}(?P=a)\d\d | {_DAY}(?P<b>[-/.]){_MONTH}(?P=b)\d\d
+      | \d\d(?P<c>[-/.]){_MONTH}(?P=c){_DAY} ) {_END}
 """)
-MONTH_OF_YEAR = Pattern(
-    rf"(?: {_YEAR}[-/.]{_MONTH} | (?!1/2000){_MONTH}[-/]{_YEAR} | 0[1-9][/.]{_YEAR} | 0[1-9]/[4-9]\d ) {_END}"
-)
+# 1/2000 is a dilution.
+MONTH_OF_YEAR = Pattern(rf"""
+    (?: {_YEAR}[-/.]{_MONTH} | (?!1/2000){_MONTH}[-/]{_YEAR} | 0[1-9]\.{_YEAR} | 0[1-9]/[4-9]\d ) {_END}
+""")
 PAIR = Pattern(rf"(?P<first>{_DAY}) (?P<mark>[-/.]) (?P<second>{_DAY}) {_END} (?![a-z+]|-\d+(?![\d/]))")
+YEAR = Pattern(r"\d{4}(?!\d)")
 
-LEADS_TO_DATE = Pattern(r"""
-    (?: \b(?:on|since|until|till|from|dated?|dob|dos|doa|lmp|edd|by|through|thru|before|after|admit(?:ted)?|discharged?|seen|due|done|as\ of
-            |(?:set|scheduled|planned|booked)\ for|(?:mon|tues|wednes|thurs|fri|satur|sun)day,?|started|stopped|placed|removed|drawn)
-      | [于至到自从] | 日期 | 时间 | 生日 | 预产期 | 末次月经 ) [\ :]{0,2}\Z
+LEADS_TO_DATE = Pattern(rf"""
+    (?: \b(?: on|since|until|till|from|dated?|dob|dos|doa|lmp|edd|by|through|thru|before|after|admit(?:ted)?|as\ of
+            |discharged?|seen|due|done|started|stopped|placed|removed|drawn|(?:set|scheduled|planned|booked)\ for
+            |{_WEEKDAY},? )
+      | [于至到自从] | 日期 | 时间 | 生日 | 预产期 | 末次月经 ) [\ :]{{0,2}} \Z
 """)
-LEADS_TO_CHINESE_PAIR = Pattern(r"(?:(?<![大小高低等少多介位])于|自|日期|预产期|末次月经):?\Z")
-FOLLOWS_DATE = Pattern(r"\ {0,2}(?:at\ |@\ ?)?\d\d?:\d\d | \ ?(?:[日号]|[上下中]午|[早晚]|凌晨|入院|出院|复查|复诊)")
+LEADS_TO_CHINESE_PAIR = Pattern(r"(?: (?<![大小高低等少多介位])于 | 自 | 日期 | 预产期 | 末次月经 ) :? \Z")
+FOLLOWS_DATE = Pattern(r"""
+    \ {0,2}(?:at\ |@\ ?)?\d\d?:\d\d | \ ?(?: [日号早晚] | [上下中]午 | 凌晨 | 入院 | 出院 | 复查 | 复诊 )
+""")
 LEADS_TO_SCORE = Pattern(r"""
-    (?: \b(?:pain|gcs|strength|power|motor|grade[ds]?|murmur|scores?|scored|scale|rate[ds]?|rating|mmse|moca|nihss|apgars?|vas|nrs|mrc|joa|slums
-            |reflexes|dtrs?|pulses?|pupils?|vision|acuity|va|bp|ratio|recall(?:ed|s)?|bipap|cpap|peep|psv?|settings?|nodes?|bottles|cultures|sets
-            |severity|intensity|headache|roughly|about|approximately|only|levels?|ac|gravida|para|[rl][ul]e|od|os|ou|i:e|ast/alt|ph|inr)\b
-      | 肌力 | 瞳孔 | 评分 | 总分 | 得分 | 疼痛 | 视力 | 血压 | 比值 | [率约占] | 淋巴结 | 转移 | [颈胸腰骶上中下前后外内第组] (?=\Z) | [组癌] \( )
-    (?:[^.;。\n\d]{0,18}|[^.;。\n]{0,14}\d/\d\d?[^.;。\n\d]{1,8}) \Z
+    (?: \b(?: pain|gcs|strength|power|motor|grade[ds]?|murmur|scores?|scored|scale|rate[ds]?|rating|mmse|moca|nihss
+            |apgars?|vas|nrs|mrc|joa|slums|reflexes|dtrs?|pulses?|pupils?|vision|acuit(?:y|ies)|va|bp|ratio|bipap
+            |recall(?:ed|s)?|cpap|peep|psv?|settings?|nodes?|bottles|cultures|sets|severity|intensity|headache|roughly
+            |about|approximately|only|levels?|ac|gravida|para|[rl][ul]e|od|os|ou|i:e|ast/alt|ph|inr )\b
+      | 肌力 | 瞳孔 | 评分 | 总分 | 得分 | 疼痛 | 视力 | 血压 | 比值 | [率约占] | 淋巴结 | 转移 | [组癌]\(
+      | [颈胸腰骶上中下前后外内第组]\Z )
+    (?: [^.;。\n\d]{0,18} | [^.;。\n]{0,14}\d/\d\d?[^.;。\n\d]{1,8} ) \Z
 """)
 FOLLOWS_SCORE = Pattern(r"""
-    \ ?(?: [级处期肋椎段层指量] | (?:of|in\ (?:all|both|the|severity|intensity)|pain|strength|power|murmur|systolic|diastolic|holosystolic|sem|ns|normal
-          |bilateral(?:ly)?|throughout|nodes?|lymph|bottles|positive|dose|full|pulses?|words|objects|vision|criteria|cores|views?)\b )
+    \ ?(?: [级处期肋椎段层指量]
+      | (?: of|in\ (?:all|both|the|severity|intensity)|pain|strength|power|murmur|systolic|diastolic|holosystolic|sem
+          |ns|normal|bilateral(?:ly)?|throughout|nodes?|lymph|bottles|positive|dose|full|pulses?|words|objects|vision
+          |criteria|cores|views? )\b )
 """)
-# Rating scales and fractions end in these, and so do "3/7", "2/52" and "6/12", British for days, weeks and months.
+# Rating scales and fractions end in these.
 SCORE_TOPS = frozenset((2, 3, 4, 5, 6, 8, 10, 15, 20, 30))
-LEADS_TO_DURATION = Pattern(r"\b(?:for|in|x|last|past|over|every)\ \Z")
+# British notes write 3/7 for three days and 6/12 for six months.
+LEADS_TO_DURATION = Pattern(r"\b(?:for|in|x|last|past|over|every|had)\ \Z")
 
 DAY_BEFORE_MONTH = Pattern(rf"""
-    (?<![\d.:]) (?: {_YEAR}[-/\ ] | (?:{_NTH}\ ?(?:-|to|and|&)\ ?)?{_NTH}(?:\ of\ |[-/.\ ]{{0,2}}|\r?\n) | \b(?:{_ORDINAL})\ (?:day\ )?of\s
-      | (?P<part>\b(?:early|mid|late)[-\ ]) ) \Z
+    (?<![\d.:]) (?: {_YEAR}[-/\ ] | (?:\b{_NTH}{_TO})? {_NTH} (?:\ of\ |[-/.\ ]{{0,2}}|\r?\n)
+      | \b(?:{_ORDINAL})\ (?:day\ )?of\s | (?P<part>\b(?:early|mid|late)[-\ ]) ) \Z
 """)
 AFTER_MONTH = Pattern(rf"""
-    (?: \.?(?:[-/\s]{{0,3}}|\ the\ ) (?P<day>{_NTH}|{_ORDINAL}) (?![\da-z]|[:.]\d) (?:\ ?(?:-|to|and|&)\ ?{_NTH}(?![\da-z:/-]|\ [a-z]{{3}}))? )?
-    (?: \.?,?(?:\s{{0,3}}|\ of\ |[-/]) (?P<year>(?:18|19|20)\d\d|'\d\d) (?![\d:]) | [-/]?(?P<short>\d\d)(?![\d:]) )?
+    (?: \.? (?:[-/\s]{{0,3}}|\ the\ ) (?:{_NTH}|{_ORDINAL}) (?![\da-z]|[:.]\d)
+        (?: {_TO}{_NTH} (?![\da-z:/-]|\ [a-z]{{3}}) )? )?
+    (?: \.?,? (?:\s{{0,3}}|\ of\ |[-/]) (?:(?:18|19|20)\d\d|'\d\d) (?![\d:]) | [-/]?\d\d(?![\d:]) )?
 """)
-LEADS_TO_MONTH = Pattern(
-    r"\b(?:in|since|until|till|from|last|next|this|of|during|by|through|before|after|around|for|between|and|early|late)[-\ ]\Z"
-)
+LEADS_TO_MONTH = Pattern(r"""
+    \b(?:in|since|until|till|from|last|next|this|of|during|by|through|before|after|around|for|between|and) [-\ ] \Z
+""")
 HOLIDAY = Pattern(r"""
-    \b(?: (?:christmas|xmas|thanksgiving|halloween|hanukkah|passover|ramadan|eid|diwali|juneteenth|easter)(?!\ (?:disease|factor|tree))
-        | yom\ kippur | rosh\ hashanah | (?:spring|lantern|mid-autumn|dragon\ boat)\ festival | new\ year'?s\ (?:day|eve)
-        | (?:labou?r|memorial|independence|veterans'?|columbus|boxing|presidents'?|(?:valentine|mother|father|patrick)'?s)\ day(?!\ \d) ) \Z
+    \b(?: christmas | xmas | thanksgiving | halloween | hanukkah | passover | ramadan | eid | diwali | juneteenth
+        | easter | yom\ kippur | rosh\ hashanah | (?:spring|lantern|mid-autumn|dragon\ boat)\ festival
+        | (?:new\ year'?s|christmas)\ (?:day|eve)
+        | (?:labou?r|memorial|independence|veterans'?|columbus|boxing|presidents'?)\ day
+        | (?:valentine|mother|father|patrick)'?s\ day ) \Z
 """)
-DAY_OF_MONTH = Pattern(
-    rf"(?<=\bthe\ ){_DAY}(?:st|nd|rd|th) (?=[.,;)\n]|\ (?:at|and\ (?!\d|the\ \d)|of\ (?:this|last|next|the)\ month|when|with|for|s?he))"
-)
+DAY_OF_MONTH = Pattern(rf"""
+    (?<=\bthe\ ) {_DAY}(?:st|nd|rd|th)
+    (?= [.,;)\n] | \ (?:at|and\ (?!\d|the\ \d)|of\ (?:this|last|next|the)\ month|when|with|for|s?he) )
+""")
 LEADS_TO_DAY = Pattern(r"\b(?:on|since|until|by|from|for|[a-z]+day,?)\ the\ \Z")
-WEEKDAY_BEFORE = Pattern(
-    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thur?s?|fri)\.?,?\ (?:the\ )?\Z"
-)
+WEEKDAY_BEFORE = Pattern(rf"\b(?:{_WEEKDAY}|mon|tues?|wed|thur?s?|fri) \.?,?\ (?:the\ )? \Z")
 
-NUMERALS = "0-9〇○零一二三四五六七八九十廿卅壹贰叁肆伍陆柒捌玖拾"
-_COUNT = f"[{NUMERALS}]"
-_CHINESE_MONTH = r"(?:1[0-2]|0?[1-9]|[十拾][一二壹贰]?|[一二三四五六七八九壹贰叁肆伍陆柒捌玖正腊冬元])"
-_PART_OF_MONTH = "[上中下]旬|[份初底末]"
+_NUMERALS = "0-9〇○零一二三四五六七八九十廿卅壹贰叁肆伍陆柒捌玖拾"
 CHINESE = Pattern(rf"""
-    (?: (?P<year>(?:民国\ ?)?{_COUNT}{{2,4}}\ ?年\ ?|[今去前明同当次]年|[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥]年) )? (?P<lunar>(?:农历|阴历)?闰?) (?<![{NUMERALS}.]) (?P<month>{_CHINESE_MONTH})\ ?月
-    (?: \ ?(?P<day> 初[一二三四五六七八九十] | {_COUNT}{{1,3}}(?:[-~、至]\d\d?)?\ ?[日号] | (?:{_DAY}|[二三]?[十廿][一二三四五六七八九]?)(?![\d.次天个周年月]|\ ?[a-z%]) )
-      | (?P<part>{_PART_OF_MONTH}) )?
+    (?P<year> (?:民国\ ?)?[{_NUMERALS}]{{2,4}}\ ?年\ ? | [今去前明同当次]年
+        | [甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥]年 )?
+    (?P<lunar> (?:农历|阴历)?闰? ) (?<![{_NUMERALS}.])
+    (?P<month> {_MONTH} | [十拾][一二壹贰]? | [一二三四五六七八九壹贰叁肆伍陆柒捌玖正腊冬元] ) \ ?月
+    (?: \ ?(?P<day> 初[一二三四五六七八九十] | [{_NUMERALS}]{{1,3}}(?:[-~、至]\d\d?)?\ ?[日号]
+          | (?:{_DAY}|[二三]?[十廿][一二三四五六七八九]?) (?![\d.次天个周年月]|\ ?[a-z%]) )
+      | (?P<part> [上中下]旬 | [份初底末] ) )?
 """)
-CHINESE_DURATION = Pattern("[余前后内来多龄大左以半]|之[前后]")
-LEADS_TO_CHINESE_MONTH = Pattern("(?:[于在自从至到(]|带上|预产期|定在|今年|去年)\\Z")
-FOLLOWS_CHINESE_MONTH = Pattern("[时那起间的]|开始|[至到]")
+CHINESE_DURATION = Pattern("[余前后内来多龄大左以半] | 之[前后]")
+LEADS_TO_CHINESE_MONTH = Pattern(r"(?:[于在自从至到(]|预产期)\Z")
+FOLLOWS_CHINESE_MONTH = Pattern("[时那起间的至到] | 开始")
 CHINESE_DAY = Pattern(rf"(?:[本上下当同次该]个?月)? (?<![\d.第/]) {_DAY} \Z")
-FOLLOWS_CHINESE_DAY = Pattern(r"[上下中]午|[早晚夜晨]|凌晨|起|\ ?\d\d?[:时点]")
+FOLLOWS_CHINESE_DAY = Pattern(r"[上下中]午 | [早晚夜晨起在] | 凌晨 | \ ?\d\d?[:时点]")
 LEADS_TO_CHINESE_DAY = Pattern(r"(?:[于至自到]|[日号][-~、])\Z")
 
-LEADS_TO_BIRTH = Pattern(
-    r"(?:\b(?:dob|d\.o\.b\.?|yob|born|birth|birthdate|birthday|b\.)|出生|生于|生日|生年)[^\d\n。;]{0,12}\Z"
-)
+LEADS_TO_BIRTH = Pattern(r"""
+    (?: \b(?:dob|d\.o\.b\.?|yob|born|birth|birthdate|birthday|bday|b\.) | 出生 | 生于 | 生日 | 生年 )
+    [^\d\n。;]{0,12} \Z
+""")
 FOLLOWS_BIRTH = Pattern(r"年?\ ?(?:出生|生(?![^\W于人]))")

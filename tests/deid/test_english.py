@@ -1,0 +1,101 @@
+import pytest
+
+NAMES = """
+Reviewed with Dr. {Quill} and Mrs {Van den Broek}.
+Drs. {Ito} and {Long} concur.
+discussed with dr {hassan}, plan unchanged
+HUSBAND {FRANK} AT BEDSIDE. DR {STONE} PAGED.
+His daughter {Honesty} brought him.
+Surgeon: {Ines de la Vega}, MD
+{Wanjiru Gitau}, RN
+Name: {OYELOWO, TUNDE}   Age: 40
+{Temperance Achterberg} is a 52-year-old baker.
+{Oluwaseun} reports less pain.
+Seen with {Zhang Xiaolong} and {Seo-yeon Kwon}.
+Results were phoned to {O'Dwyer}.
+Case 4: {R.T.}, 58M.
+Dictated by {K. Moreau}.
+Dr. {Frost} examined her. {Frost} will return.
+Mr. {Aurelio Banks} fell. Later {AURELIO} was found by his wife.
+"""
+PLACES = """
+Transferred from {St. Brigid's Medical Center} overnight.
+Followed at {University of Westmark}.
+SEEN AT {FAIRHAVEN URGENT CARE} FOR COUGH
+He welds at {Copper Kettle Fabrication}.
+Lives at {19 Larch Court, Apt 3B, Millbrook}, Ohio {44999}.
+Mail goes to {PO Box 331}.
+Address: {Lindenstraße 14, Bremen}
+She moved from {Sacramento} in 2019.
+Postcode {ZZ4 7QT}.
+"""
+DATES = """
+Admitted {4/17/2021}, discharged {2021-04-22} 10:15.
+Drain out on {6/3}.
+Scan of {17.04.21} compared with {02/2020}.
+Fell on {Monday, 3rd of June} and again {Sept. 9, 2022}.
+Seen {05JAN21} and {12-Mar-2020}.
+Worse since {mid-August}, better by {Thanksgiving}.
+Stented in {May}. May need another.
+Filed as scan-{20210417}-report.
+He was born in {1927}; his son was born in 1958.
+"""
+AGES = """
+A {94}-year-old and her 66-year-old son.
+{101} yo F with a cough
+She is {ninety-two} years old.
+His father died at {96}.
+"""
+CODES = """
+MRN {4471902}, account {HX-99-20418}, SSN {000-12-3456}.
+NHS no. {999 123 4567}
+Moved to bed {12B}.
+Pump serial {A77K20931}.
+Phone {(303) 555-0111} or {+44 20 7946 0000}, pager {3317}.
+Write to {303-555-0111@text.example.net} tonight.
+See {https://example.org/p?id=4} from {203.0.113.9}.
+Her handle is {@lou_b77}.
+She said {five five five zero one one two}.
+"""
+KEPT = """
+GCS 14/15, E3V5M6, BP 190/110, INR 2.8, PLT 198.
+Power 4/5, pain 7/10, murmur 2/6, 1/2 tablet, vision 20/40.
+Heparin 25000 units; platelets 152000; viral load 1200000 copies.
+Mass of 4.5 x 3.2 x 3 cm at L4/5 and C5-6.
+Last well 21:30, seen 0415, shift 0700-1900.
+Headache for 3/7, review in 6/12.
+Knee replaced in 2011; smoked 1985-2005.
+Hunt and Hess grade 3, Fisher 4, Glasgow Coma Scale 9.
+Parkinson's disease, Bell's palsy and Wilson disease.
+A Foley catheter and a Jackson-Pratt drain were placed.
+Takes Eliquis, Keppra and Zorvatrex 20 mg.
+HEENT: Normocephalic. Brief Hospital Course: uneventful.
+Sent from an outside hospital to the Emergency Department, then to Pain Clinic.
+MS flare; MR angiogram clear; he may miss work.
+Temp 101 F, sat 94%, HR 96, weight 92 kg.
+BRCA1 c.5266dupC, pT3N1M0, G3P1011, ICD-10 I61.9.
+A Spanish speaker from Texas.
+Apgar 8-9-10.
+Anion Gap
+Neurology
+CA 19-9
+10*9/L
+"""
+BROKEN_LINES = ["Biopsy was done {April\n9, 2018} with no bleeding.", "Referred by Dr.\n{Quill} for tremor."]
+CASES = [*filter(None, "".join((NAMES, PLACES, DATES, AGES, CODES, KEPT)).split("\n")), *BROKEN_LINES]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_removes_what_is_marked_and_nothing_else(reader, case):
+    assert reader.marked(case) == case
+
+
+def test_each_class_gets_its_own_mask(reader):
+    text = "Dr. Ito of Elmhurst Hospital, 9 Oak Street, 3/4/2021: age 93, MRN 5512, 303-555-0111, a@example.org"
+    assert reader.published(text) == (
+        "Dr. [NAME] of [ORGANIZATION], [LOCATION], [DATE]: age 90+, MRN [ID], [PHONE], [EMAIL]"
+    )
+
+
+def test_a_name_at_the_end_of_a_long_note_goes(reader):
+    assert reader.published("Sleeping well. " * 5000 + "Signed: Petra Vollmer").endswith("Signed: [NAME]")
