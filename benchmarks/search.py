@@ -17,7 +17,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-
 from nightrounds.jobs.search import open_search
 from nightrounds.jobs.storage.output import FORMAT_VERSION
 from nightrounds.models.retrieval.evaluation import DEPTH, MODELS, Judged, Measures, mean, measured, measures

@@ -14,38 +14,41 @@ _NUMBERS |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
 _NUMBERS |= {word: value for value, word in enumerate("一二三四五六七八九", 1)} | {"两": 2}
 _WORD = "|".join(sorted(filter(str.isascii, _NUMBERS), key=len, reverse=True))
 _NUMBER = rf"(?:(?<![\d.])\d{{1,3}}(?!\.?\d)|\b(?:{_WORD})(?:[ -](?:{_WORD}))?\b|[一二两三四五六七八九十]{{1,3}})"
-_PARTS = {"n": _NUMBER, "a": f"(?P<a>{_NUMBER})", "b": f"(?P<b>{_NUMBER})"}
-_PARTS["age"] = r"(?:\b(?:aged?|ages)\b(?: (?:of|is|from))?|年龄[在为]?) ?"
-_PARTS["unit"] = (
-    r"[ -]?(?:(?:years?|yrs?|y|months?|weeks?|days?)(?:[ -]olds?| of age)?\b|y/?o\b|y\.o\.|周?岁|个月|月龄)"
-)
-_PARTS["years"] = rf"(?:{_PARTS['unit']})?"
+_AGE = r"(?:(?:\b(?:aged?|ages)\b(?: (?:of|is|from))?|年龄[在为]?) ?)?"
+_UNIT = r"(?:[ -]?(?:(?:years?|yrs?|y|months?|weeks?|days?)(?:[ -]olds?| of age)?\b|y/?o\b|y\.o\.|周?岁|个月|月龄))"
+_A, _B = (f"(?P<{name}>{_NUMBER}){_UNIT}?" for name in "ab")
 
-# The patterns of each kind of bound, the more particular first. The kinds say what of `a` is allowed.
+
+def _before(english: str, others: str) -> str:
+    return rf"{_AGE}(?:\b(?:{english})|{others})[ -]?(?:the )?{_AGE}{_A}"
+
+
+def _after(english: str, others: str) -> str:
+    return rf"{_AGE}{_A}(?: (?:or|and) (?:{english})\b(?! than| \d)|{others})"
+
+
+# Each kind of bound, the more particular first.
 _BOUNDS = [
-    ("range", r"(?:{age})?(?:between |from )?(?:the )?(?:{age})?{a}{years} ?(?:-|~|to|and|through|至|到) ?{b}{years}(?:之间)?"),
+    ("range", rf"{_AGE}(?:between |from )?(?:the )?{_AGE}{_A} ?(?:-|~|to|and|through|至|到) ?{_B}(?:之间)?"),
     ("decade", r"\bin (?:their|his|her) (?P<a>\d0)'?s\b|(?P<b>\d0)多岁"),
-    ("at least", r"(?:{age})?(?:\bat least|\b(?:not?) (?:younger|less) than|>=|≥|大于等于|不[小低]于|(?<![未不])年?满) ?(?:{age})?{a}{years}"),
-    ("at most", r"(?:{age})?(?:\bat most|\bup to|\b(?:not?) (?:older|more) than|<=|≤|小于等于|不[大高]于|不超过) ?(?:{age})?{a}{years}"),
-    ("at least", r"(?:{age})?{a}{years}(?: ?\+{years}| (?:or|and) (?:older|over|above|up|more)\b|[及或含]以上)"),
-    ("at most", r"(?:{age})?{a}{years}(?: (?:or|and) (?:younger|under|below|less)\b|[及或含]以下|以内)"),
-    ("over", r"(?:{age})?(?:\b(?:over|above|(?:older|more|greater) than)|>|大于|超过|高于)[ -]?(?:the )?(?:{age})?{a}{years}"),
-    ("under", r"(?:{age})?(?:\b(?:under|below|(?:younger|less) than)|<|小于|低于|[未不][满到足])[ -]?(?:the )?(?:{age})?{a}{years}"),
-    ("over", r"(?:{age})?{a}{unit}以上"),
-    ("under", r"(?:{age})?{a}{unit}以下"),
-    ("exactly", r"(?:{age})?{a}{years}"),
-]  # fmt: skip
-_PATTERNS = [(kind, re.compile(pattern.format(**_PARTS))) for kind, pattern in _BOUNDS]
+    ("at least", _before("at least|not? (?:younger|less) than", ">=|≥|大于等于|不[小低]于|(?<![未不])年?满")),
+    ("at most", _before("at most|up to|not? (?:older|more) than", "<=|≤|小于等于|不[大高]于|不超过")),
+    ("at least", _after("older|over|above|up|more", rf" ?\+{_UNIT}?|[及或含]以上")),
+    ("at most", _after("younger|under|below|less", "[及或含]以下|以内")),
+    ("over", _before("over|above|(?:older|more|greater) than", ">|大于|超过|高于")),
+    ("under", _before("under|below|(?:younger|less) than", "<|小于|低于|[未不][满到足]")),
+    ("over", f"{_AGE}{_A}以上"),
+    ("under", f"{_AGE}{_A}以下"),
+    ("exactly", f"{_AGE}{_A}"),
+]
 _HAS_NUMBER = re.compile(_NUMBER)
 _SAYS_AGE = re.compile(r"\bage|old|young|their|\bhis|\bher|y/?o\b|y\.o|岁|龄|个月以[上下内]")
-_PEOPLE = (
-    r"(?:patients?|people|persons?|those|subjects?|adults?|children|kids|infants|(?:wo)?men|(?:fe)?males?|boys|girls)"
-)
+_PEOPLE = "patients?|people|persons?|those|subjects?|adults?|children|kids|infants|(?:wo)?men|(?:fe)?males?|boys|girls"
 _AFTER_PEOPLE = re.compile(rf"(?:^|\b(?:{_PEOPLE}|elderly|who (?:are|is|were))(?: not)?|[,;(]|\bor|\band) ?\Z")
 _AFTER_A_MEASURE = re.compile(r"\b(?:for|lasting|of|at|pdr|rhythm|gcs|score|mmse|frequency|onset|since)[ :]*\Z")
 _A_MEASURE = re.compile(
-    r" ?-?(?:[%/次秒分天周年μµ]|小时|(?:hz|hertz|c/s|cps|uv|mg|per|ago|s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|times"
-    r"|micro\w*|percent|seizures?|episodes?|events?|spells?|drugs?|medications?|system|placement|history|after)\b)"
+    r" ?-?(?:[%/次秒分天周年μµ]|小时|(?:hz|hertz|c/s|cps|uv|mg|per|ago|s|secs?|seconds?|mins?|minutes?|h|hrs?|hours?"
+    r"|times|micro\w*|percent|(?:seizure|episode|event|spell|drug|medication)s|system|placement|history|after)\b)"
 )
 _A_YEAR = {"month": 12, "月": 12, "week": 52, "day": 365}
 
@@ -59,18 +62,18 @@ class AgeRange(NamedTuple):
 
 def stated_ages(plain: str) -> Iterator[tuple[int, int, AgeRange]]:
     """The start, end and range of each age that is given in numbers."""
-    if not _HAS_NUMBER.search(plain) and "0" not in plain:
-        return
+    if not _HAS_NUMBER.search(plain):
+        return  # Most queries have none, and are spared compiling the patterns.
     rest = plain
-    for kind, pattern in _PATTERNS:
-        for found in pattern.finditer(rest):
+    for kind, pattern in _BOUNDS:
+        for found in re.finditer(pattern, rest):
             if _is_an_age(kind, found):
                 yield *found.span(), _range(kind, found)
                 rest = rest[: found.start()] + "\0" * len(found[0]) + rest[found.end() :]
 
 
 def _is_an_age(kind: str, found: re.Match[str]) -> bool:
-    """ "Over 3 Hz", "for more than 2 years" and "10-20 system" are none."""
+    """There is none in "over 3 Hz", "for more than 2 years" or "10-20 system"."""
     if _SAYS_AGE.search(found[0]):
         return True
     before = found.string[max(0, found.start() - 30) : found.start()]

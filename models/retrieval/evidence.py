@@ -49,6 +49,7 @@ class Evidence:
         suggested = self._any_of(wordings.paraphrases(name, "suggests"))
         if is_finding:
             own = self._any_of(wordings.paraphrases(name, "in_findings"))
+            own = own.scaled(np.where(own.field == FIELDS.index("other"), _OUT_OF_PLACE, 1))
             suggested = apart_from(suggested, self.unless(name))
         else:
             own = self._any_of(wordings.paraphrases(name, "in_history"))

@@ -16,14 +16,15 @@ from .places import FAR, NOWHERE, Mask, Places, Weights, best_by_report, distanc
 from .query import NORMAL_EEG, Criterion
 from .scoring import idf
 
-MET, REJECTED = 0.69, 0.59
+MET, REJECTED, _NEXT_TO_NOTHING = 0.69, 0.59, 0.1
+_RECORD_FIELDS = [FIELDS.index(name) for name in ("description", "impression", "correlation")]
 
 
 def _table(names: tuple[str, ...], default: float, **weights: float) -> Weights:
     return np.array([weights.get(name, default) for name in names], dtype=np.float32)
 
 
-# A clinical correlation teaches as much as it reports ("often seen in liver failure"), so alone it settles no criterion.
+# A clinical correlation teaches as much as it reports ("often seen in liver failure"), so it counts for half.
 _BY_FIELD = {
     "any": _table(FIELDS, 1, introduction=0.8, description=0.75, impression=0.9, correlation=0.5),
     "history": _table(FIELDS, 1, introduction=0.75, description=0.25, impression=0.5, correlation=0.5),
@@ -52,6 +53,7 @@ class Graded(NamedTuple):
     grade: Weights
     affirmed: Places
     denied: Places
+    is_contradicted: Mask
 
 
 class Grader:
@@ -82,9 +84,12 @@ class Grader:
         grade = best_by_report(affirmed, affirmed.strength, len(self._index))
         if not criterion.concept and len(criterion.phrase) > 1:
             grade = np.maximum(grade, _SOME_WORDS * self._share_of_words(criterion))
+        # "No seizures were recorded" does not deny that the patient has them.
+        is_of_record = np.isin(denied.field, _RECORD_FIELDS) & (criterion.scope == "any")
+        is_denied = self.reports_with(denied.where(~is_of_record))
         # A hint does not stand against a denial: "no spikes" with "epileptiform" in passing.
-        grade[self.reports_with(denied) & (grade < REJECTED)] *= _DOUBTED
-        return Graded(grade, affirmed, denied)
+        grade[is_denied & (grade < REJECTED)] *= _DOUBTED
+        return Graded(grade, affirmed, denied, is_denied & (grade < _NEXT_TO_NOTHING))
 
     def places(self, criterion: Criterion) -> Places:
         evidence, phrase = self._evidence, criterion.phrase
@@ -104,7 +109,8 @@ class Grader:
         hints = hints._replace(strength=np.minimum(self.weights(hints, criterion), _TYPED_APART))
         unsaid = ~(self.reports_with(affirmed) | self.reports_with(denied))
         affirmed = union([affirmed, hints.where(unsaid[hints.report] & (hints.strength > 0))])
-        return Graded(best_by_report(affirmed, affirmed.strength, len(self._index)), affirmed, denied)
+        grade = best_by_report(affirmed, affirmed.strength, len(self._index))
+        return Graded(grade, affirmed, denied, self.reports_with(denied))
 
     def _bound(self, places: Places, criterion: Criterion) -> Weights:
         """How surely each place has the criterion's sites and qualifiers."""

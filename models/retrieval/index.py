@@ -12,7 +12,7 @@ from ...schemas.search import FIELDS, POSTING, SEARCH_POSTINGS, SEARCH_REPORTS
 from ...udfs.search.polarity import TIERS
 from ...udfs.search.terms import CONCEPT, LENGTH
 from .parquet import lists, numbers, row_groups
-from .places import NOWHERE, Places
+from .places import NOWHERE, Mask, Places
 
 UNKNOWN_AGE = -1
 # A row group is a few megabytes, so these bound the memory of a long session.
@@ -35,18 +35,19 @@ class Index:
 
     def __init__(self, folder: Path) -> None:
         self._report_groups = row_groups(folder / SEARCH_REPORTS.name)
-        columns = lists(self._report_groups, "block", "note_key", "patient_key", "age", "sex", "eeg_keys")
-        self._rows = np.lexsort((np.array(columns[1], dtype=str), np.array(columns[0], dtype=np.int64)))
+        self._group_starts = np.cumsum([0, *(group.rows for group in self._report_groups)])
+        blocks, notes, patients, ages, sexes = lists(
+            self._report_groups, "block", "note_key", "patient_key", "age", "sex"
+        )
+        self._rows = np.lexsort((np.array(notes, dtype=bytes), np.array(blocks, dtype=np.int64)))
         order = self._rows.tolist()
-        blocks, self.note_keys, self.patient_keys, ages, sexes, self.eeg_keys = (
-            [column[row] for row in order] for column in columns
-        )
-        self._blocks = np.array(blocks, dtype=np.int64)
-        self.ages = np.array([UNKNOWN_AGE if age is None else age for age in ages], dtype=np.int64)
-        self.sexes = np.array([sex or "" for sex in sexes], dtype=str)
-        self._group_starts = np.cumsum(
-            [0, *(g.file.metadata.row_group(g.number).num_rows for g in self._report_groups)]
-        )
+        self.note_keys: list[str] = [notes[row] for row in order]
+        self.patient_keys: list[str] = [patients[row] for row in order]
+        numbered: dict[str, int] = {}
+        self.patients = np.array([numbered.setdefault(key, len(numbered)) for key in self.patient_keys], dtype=np.int64)
+        self.ages = np.array([UNKNOWN_AGE if age is None else age for age in ages], dtype=np.int64)[self._rows]
+        self.sexes = np.array([sex or "" for sex in sexes], dtype=str)[self._rows]
+        self._blocks = np.array(blocks, dtype=np.int64)[self._rows]
 
         self._posting_groups = row_groups(folder / SEARCH_POSTINGS.name, ("term", "assertion"))
         self.terms: dict[str, list[tuple[int, int]]] = defaultdict(list)
@@ -54,7 +55,7 @@ class Index:
             for code, term in enumerate(group.read("term")[0].dictionary.to_pylist()):
                 self.terms[term].append((number, code))
         self._postings = lru_cache(_GROUPS_KEPT)(self._read_postings)
-        self._texts = lru_cache(_GROUPS_KEPT)(lambda number: self._report_groups[number].read("text")[0])
+        self._column = lru_cache(_GROUPS_KEPT)(lambda number, name: self._report_groups[number].read(name)[0])
         self.places = lru_cache(_TERMS_KEPT)(self._places)
 
     def __len__(self) -> int:
@@ -79,10 +80,20 @@ class Index:
     def report_of(self) -> dict[str, int]:
         return {key: report for report, key in enumerate(self.note_keys)}
 
+    def patients_with(self, reports: NDArray[np.int64]) -> Mask:
+        """Which of the numbers in `patients` have one of the reports."""
+        return np.bincount(self.patients[reports], minlength=len(self)) > 0
+
     def text(self, report: int) -> str:
+        return self._cell(report, "text") or ""
+
+    def eeg_keys(self, report: int) -> list[str]:
+        return self._cell(report, "eeg_keys") or []
+
+    def _cell(self, report: int, column: str) -> Any:
         row = self._rows[report]
         group = int(np.searchsorted(self._group_starts, row, side="right")) - 1
-        return self._texts(group)[int(row - self._group_starts[group])].as_py() or ""
+        return self._column(group, column)[int(row - self._group_starts[group])].as_py()
 
     def _places(self, term: str) -> Places:
         parts: list[tuple[Any, ...]] = []

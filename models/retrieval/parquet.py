@@ -18,6 +18,7 @@ class RowGroup(NamedTuple):
     path: Path
     file: pq.ParquetFile
     number: int
+    rows: int
 
     def read(self, *columns: str) -> list[Any]:
         try:
@@ -45,8 +46,8 @@ def row_groups(folder: Path, dictionaries: Sequence[str] = ()) -> list[RowGroup]
             file = pq.ParquetFile(pa.memory_map(str(path)), read_dictionary=list(dictionaries))
         except (pa.ArrowException, OSError):
             raise _damaged(path) from None
-        numbers = range(file.num_row_groups)
-        groups += [RowGroup(path, file, number) for number in numbers if file.metadata.row_group(number).num_rows]
+        sizes = [file.metadata.row_group(number).num_rows for number in range(file.num_row_groups)]
+        groups += [RowGroup(path, file, number, rows) for number, rows in enumerate(sizes) if rows]
     return groups
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from ...schemas.errors import SettingsError
 from ...udfs.text.batch import plain
@@ -90,7 +91,7 @@ class _Reader:
             self._open(role)
 
     def _open(self, role: str) -> None:
-        """ "No history of A or family history of B" goes on denying, and "prior EEG with" stays in the history."""
+        """A denial goes on through "or a history of", and "prior EEG with" stays in the history."""
         if self._is_spent and self._link != "or":
             self._end(keep_scope=role == "with")
             self._link = "anew" if role == "anew" else "with"
@@ -130,25 +131,18 @@ class _Reader:
         return self._items[first:]
 
     def _close(self, run: list[Token], operator: str) -> bool:
-        """Reads the items and sites between two operators, and says whether there was an item."""
-        if not any(token.role in _ITEMS for token in run):
-            if (
-                run
-                and operator in _LISTING
-                and (not self._items or self._link not in ("", "with") or not self._is_spent)
-            ):
-                return False  # "Left or right temporal spikes": the sites wait for their finding.
-            if run and self._items:
-                for item in self._last_list():
-                    item.criterion.sites += [token.value for token in run]
-                self._link = ""
-                run.clear()
-                return True
-            if operator or not run:
-                return False
-            run[:] = [Token(run[0].start, run[-1].end, "words")]
-        for criterion in self._criteria(run):
+        """Reads the items and sites between two operators, and says whether they ended in an item."""
+        end = max((place for place, token in enumerate(run, 1) if token.role in _ITEMS), default=0)
+        opens_list = operator in _LISTING and (self._link not in ("", "with") or not self._is_spent)
+        if not run or (not end and operator and (opens_list or not self._items)):
+            return False  # In "left or right temporal spikes", the sites wait for their finding.
+        if not end and not self._items:
+            run[:], end = [Token(run[0].start, run[-1].end, "words")], 1
+        for criterion in self._criteria(run[:end]) if end else ():
             self._add(criterion)
+        for item in self._last_list():
+            item.criterion.sites += [token.value for token in run[end:]]
+        self._link = ""
         run.clear()
         return True
 
@@ -214,6 +208,8 @@ class _Reader:
                 self._end(keep_scope=True)
             criterion.scope, criterion.stance = self._scope_of(criterion), self._stance
             self._items.append(_Item(criterion, self._link or "and", self._negated))
+            if self._negated and criterion.scope == "findings":
+                self._scope = "findings"
         self._link, self._is_spent = "", True
 
     def _turns(self, last: Criterion, criterion: Criterion) -> bool:
@@ -222,7 +218,7 @@ class _Reader:
 
     def query(self) -> Query:
         query = Query(self._text)
-        for item, later in reversed(list(zip(self._items, self._items[1:], strict=False))):
+        for item, later in reversed(list(pairwise(self._items))):
             if item.link == "comma" and later.link == "or":
                 item.link = "or"
         for number, item in enumerate(self._items):

@@ -55,7 +55,9 @@ class Ranker:
             is_denied = self.grader.reports_with(graded.denied)
             scores += (_DENIAL_REWARD * is_denied + _DOUBT_PENALTY * (1 - graded.grade)) / len(excluded)
         grades = [np.max([graded.grade for graded in group], axis=0) for group in included]
-        is_contradicted = self._contradicted(included, grades)
+        is_contradicted = np.zeros(len(self._index), dtype=bool)
+        for group in included:
+            is_contradicted |= np.all([graded.is_contradicted for graded in group], axis=0)
         may_neighbour = is_allowed & is_full & ~is_contradicted
         for grade in grades:
             is_full &= grade >= MET
@@ -90,13 +92,6 @@ class Ranker:
             for group, grade in zip(query.included, grades, strict=True)
         ]
         return np.average(grades, axis=0, weights=weights) if grades else np.zeros(len(self._index))
-
-    def _contradicted(self, included: Sequence[Sequence[Graded]], grades: Sequence[NDArray[np.float32]]) -> Mask:
-        """The reports that deny a criterion, and have nothing to say for it."""
-        found = np.zeros(len(self._index), dtype=bool)
-        for group, grade in zip(included, grades, strict=True):
-            found |= np.all([self.grader.reports_with(graded.denied) for graded in group], axis=0) & (grade < 0.1)
-        return found
 
     def _text(self, query: Query, included: Sequence[Sequence[Graded]]) -> Scores:
         scores = np.zeros(len(self._index))

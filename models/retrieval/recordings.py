@@ -63,8 +63,9 @@ class Recordings:
         return self._nearest(standardised(fingerprint, self._matrix), top, np.arange(len(self)))
 
     def _nearest(self, vector: NDArray[np.float32], top: int, rows: NDArray[np.int64]) -> list[Recording]:
-        # Taking the allowed rows of the matrix would copy it, so their cosines stand in as rows of one value.
-        best, cosines = nearest((self._unit @ vector)[rows, None], np.ones(1, dtype=np.float32), top)
+        # On a busy machine, the threads of `@` wait for each other ten times as long as this product takes.
+        product = np.einsum("ij,j->i", self._unit, vector)
+        best, cosines = nearest(product[rows, None], np.ones(1, dtype=np.float32), top)
         return [
             Recording(self.eeg_keys[row], self.patient_keys[row], self.note_keys[row], round(cosine, 6))
             for row, cosine in zip(rows[best].tolist(), cosines.tolist(), strict=True)

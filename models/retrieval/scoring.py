@@ -28,13 +28,14 @@ class Bm25f:
         # A field's mean is over the reports that have it, or a rare section would always look long.
         means = lengths.sum(axis=0) / np.maximum(1, np.count_nonzero(lengths, axis=0))
         weights = np.array([FIELD_WEIGHTS.get(field, 1) for field in FIELDS])
-        self._worth = weights / (1 - B + B * lengths / np.maximum(means, 1))
+        self._reports = len(index)
+        self._worth = (weights / (1 - B + B * lengths / np.maximum(means, 1))).ravel()
 
     def scores(self, places: Places) -> Scores:
         """A place counts as often as its strength says."""
-        report, reports = places.report, len(self._worth)
-        count = np.bincount(report, places.strength * self._worth[report, places.field], minlength=reports)
-        return idf(int(np.count_nonzero(count)), reports) * count / (K1 + count)
+        report = places.report
+        count = np.bincount(report, places.strength * self._worth[report * len(FIELDS) + places.field], self._reports)
+        return idf(int(np.count_nonzero(count > 0)), self._reports) * count / (K1 + count)
 
 
 def _bm25(count: Scores, length: Scores) -> Scores:

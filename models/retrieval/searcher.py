@@ -16,7 +16,7 @@ from .evidence import Evidence
 from .grading import MET
 from .index import UNKNOWN_AGE, Index
 from .parser import parse
-from .places import FAR, Places, distance
+from .places import FAR, Mask, Places, distance
 from .query import Criterion, Query
 from .ranking import Ranker, Ranking
 from .recordings import Recordings
@@ -24,6 +24,8 @@ from .vocabulary import Vocabulary
 
 # The study's λ and δ: the nearest recordings of each of the best reports join the results.
 SOURCES, NEIGHBOURS = 5, 3
+# A week of monitoring is one report with hundreds of files, and each costs a pass over all fingerprints.
+_MOST_RECORDINGS = 8
 
 
 class Hit(NamedTuple):
@@ -58,8 +60,8 @@ class Results:
     @property
     def full_matches(self) -> int:
         """The patients who meet every criterion, whether or not `hits` has room for them."""
-        order, patients = self._ranking.order, self._ranker.evidence.index.patient_keys
-        return len({patients[report] for report in order[self._ranking.is_full[order]].tolist()})
+        order = self._ranking.order
+        return int(self._ranker.evidence.index.patients_with(order[self._ranking.is_full[order]]).sum())
 
     def text(self, hit: Hit) -> str:
         return self._ranker.evidence.index.text(self._report(hit))
@@ -163,8 +165,9 @@ class Searcher:
     def _hits(self, ranking: Ranking, order: NDArray[np.int64], sources: int) -> Iterator[Hit]:
         patients, listed = self.index.patient_keys, set()
         # A patient who meets the query in their own words is listed for that, and never as a neighbour.
-        matched = {patients[report] for report in order[ranking.is_full[order]].tolist()} if sources else set()
-        among = self._may_be_neighbours(ranking) if sources else None
+        matched = self.index.patients_with(order[ranking.is_full[order]])
+        # A recording with no report is no neighbour, since nothing shows that it keeps to the exclusions.
+        among = np.append(ranking.may_neighbour, False)[self._linked]
         for report in map(int, order):
             if patients[report] in listed:
                 continue
@@ -172,37 +175,23 @@ class Searcher:
             hit = self._hit(report, float(ranking.scores[report]), "full" if ranking.is_full[report] else "partial")
             yield hit
             sources -= 1
-            for neighbour in self._neighbours(hit, among) if sources >= 0 else ():
-                if neighbour.patient_key not in listed and neighbour.patient_key not in matched:
+            for neighbour in self._neighbours(report, hit.score, among) if sources >= 0 else ():
+                patient = self.index.patients[self.index.report_of[neighbour.note_key]]
+                if neighbour.patient_key not in listed and not matched[patient]:
                     listed.add(neighbour.patient_key)
                     yield neighbour
 
-    def _may_be_neighbours(self, ranking: Ranking) -> NDArray[np.bool_]:
-        """A recording with no report is never one, since nothing could show that it keeps to the exclusions."""
-        return np.append(ranking.may_neighbour, False)[self._linked]
-
-    def _neighbours(self, hit: Hit, among: NDArray[np.bool_] | None) -> Iterator[Hit]:
-        own = [
-            key
-            for key in self.index.eeg_keys[self.index.report_of[hit.note_key]] or ()
-            if key in self.recordings.row_of
-        ]
-        if not own or among is None:
-            return
-        among = among & (self._patients != self._patients[self.recordings.row_of[own[0]]])
-        near = [recording for key in own for recording in self.recordings.like_stored(key, NEIGHBOURS, among)]
-        for recording in sorted(near, key=lambda recording: -recording.similarity)[:NEIGHBOURS]:
-            found = self._hit(self.index.report_of[recording.note_key or ""], hit.score, "neighbour")
-            yield found._replace(eeg_key=recording.eeg_key, neighbour_of=hit.note_key, similarity=recording.similarity)
-
-    @cached_property
-    def _patients(self) -> NDArray[np.int64]:
-        """A number for each recording's patient."""
-        numbers: dict[str, int] = {}
-        return np.array([numbers.setdefault(key, len(numbers)) for key in self.recordings.patient_keys], dtype=np.int64)
+    def _neighbours(self, report: int, score: float, among: Mask) -> Iterator[Hit]:
+        index, recordings = self.index, self.recordings
+        among = among & (index.patients[self._linked] != index.patients[report])
+        own = [key for key in index.eeg_keys(report) if key in recordings.row_of][:_MOST_RECORDINGS]
+        near = [recording for key in own for recording in recordings.like_stored(key, NEIGHBOURS, among)]
+        for eeg_key, _, note_key, similarity in sorted(near, key=lambda recording: -recording.similarity)[:NEIGHBOURS]:
+            found = self._hit(index.report_of[note_key or ""], score, "neighbour")
+            yield found._replace(eeg_key=eeg_key, neighbour_of=index.note_keys[report], similarity=similarity)
 
     def _hit(self, report: int, score: float, match: Literal["full", "partial", "neighbour"]) -> Hit:
         index = self.index
-        eeg_key, age = next(iter(index.eeg_keys[report] or ()), None), int(index.ages[report])
+        eeg_key, age = next(iter(index.eeg_keys(report)), None), int(index.ages[report])
         known = (None if age == UNKNOWN_AGE else age, str(index.sexes[report]) or None)
         return Hit(index.note_keys[report], index.patient_keys[report], eeg_key, round(score, 6), match, *known)

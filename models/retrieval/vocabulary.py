@@ -63,7 +63,10 @@ class Vocabulary:
         matched = self._lexicon.match(batch)
         inside = {at for term in matched for at in range(term.start + 1, term.end)}
         others = (*self._abbreviations(batch, words), *self._paraphrases(batch, words))
-        return [*matched, *(term for term in others if term.start not in inside and term.end not in inside)]
+        whole = [term for term in others if term.start not in inside and term.end not in inside]
+        # HPO would take "skull defect" for a malformation.
+        by_name = [term for term in whole if batch.plain[term.start : term.end].removesuffix("s") == term.concept]
+        return [*by_name, *matched, *whole]
 
     def _abbreviations(self, batch: Batch, words: Phrase) -> Iterator[Term]:
         """People type "lpds" for LPDs. Only the concepts of this field are read so, or "all" would be a leukemia."""

@@ -173,10 +173,15 @@ def _tiers(mentions: _Spans) -> NDArray[np.uint8]:
 
 
 def _fields(sections: _Spans) -> NDArray[np.uint8]:
-    """Whatever its header, a section with no field of its own that follows the impression comments on it."""
+    """A section with no field of its own carries on the description before it, or comments on the impression."""
     fields = sections.looked_up("label", _FIELD_OF)
-    follows = (fields[:-1] == IMPRESSION) & (sections.report[:-1] == sections.report[1:])
-    fields[1:][follows & (fields[1:] == OTHER)] = CORRELATION
+    is_settled = (fields != OTHER) | (np.diff(sections.report, prepend=-1) > 0)
+    before = fields[np.maximum.accumulate(np.where(is_settled, np.arange(len(fields)), 0))]
+    fields[~is_settled & (before == DESCRIPTION)] = DESCRIPTION
+    fields[~is_settled & (before >= IMPRESSION)] = CORRELATION
+    # The "EEG:" of "Abnormal EEG: left spikes" opens a section of results, and a diagnosis may stand for the impression.
+    concludes = sections.looked_up("label", {"investigations": IMPRESSION, "diagnosis": DESCRIPTION})
+    fields[~is_settled & (concludes > 0) & (concludes <= before) & (before <= IMPRESSION)] = IMPRESSION
     return fields
 
 
