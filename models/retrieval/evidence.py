@@ -25,7 +25,7 @@ _KEPT = 1024
 
 
 def _is_composed(paraphrase: Paraphrase) -> bool:
-    return len(paraphrase) > 1 or paraphrase[0].site is not None
+    return paraphrase[0].site is not None or len(paraphrase) > 1
 
 
 def _names_concepts(paraphrase: Paraphrase) -> bool:
@@ -41,7 +41,7 @@ class Evidence:
 
     def __init__(self, index: Index, vocabulary: Vocabulary | None) -> None:
         self.index, self.vocabulary = index, vocabulary
-        for name in ("concept", "site", "doubts", "unless", "_rivals", "_plainly", "_surely", "_choices", "wording"):
+        for name in ("concept", "site", "context", "unless", "_rivals", "_plainly", "_surely", "_choices", "wording"):
             setattr(self, name, lru_cache(_KEPT)(getattr(self, name)))
 
     def concept(self, name: str, is_finding: bool) -> Places:
@@ -64,14 +64,15 @@ class Evidence:
         words = (self.wording(choice) for choice in choices if not choice.startswith(CONCEPT))
         return union([*map(self._mentions, concepts), *words])
 
-    def doubts(self, about: str) -> Places:
-        return self._choices(wordings.doubts(about))
+    def context(self, about: str) -> Places:
+        places = self._choices(wordings.context(about))
+        return places.where(distance(places, self.context("compares")) == FAR) if about == "findings" else places
 
     def site(self, name: str) -> Places:
         site = wordings.sites()[name]
         concepts = [self._mentions(choice[1:]) for choice in site.also if choice.startswith(CONCEPT)]
         words = self._choices(tuple(choice for choice in (*site.words, *site.also) if not choice.startswith(CONCEPT)))
-        return union([*concepts, apart_from(words, self.doubts("side"))])
+        return union([*concepts, apart_from(words, self.context("side"))])
 
     def at_site(self, places: Places, name: str) -> Weights:
         """How surely each place lies at a site: by its own clause first, and else by what its sentence says nearest."""

@@ -132,11 +132,11 @@ class Grader:
         """Less for an earlier study's finding, a drug that was stopped, and an abnormality in an EEG called normal."""
         weights = np.ones(len(places.at), dtype=np.float32)
         if criterion.scope in ("findings", "medications"):
-            weights[distance(places, self._evidence.doubts(criterion.scope), by_clause=True) < _DOUBT_APART] = _DOUBTED
+            weights[distance(places, self._evidence.context(criterion.scope), by_clause=True) < _DOUBT_APART] = _DOUBTED
         correlated = np.flatnonzero(places.field == FIELDS.index("correlation"))
         if len(correlated) and criterion.scope in ("any", "findings"):
             concludes, teaches = (
-                distance(places.where(correlated), self._evidence.doubts(about)) < FAR
+                distance(places.where(correlated), self._evidence.context(about)) < FAR
                 for about in ("concludes", "teaches")
             )
             weights[correlated] *= np.where(

@@ -91,7 +91,7 @@ class Ranker:
             (1 if group[0].concept else _FREE_CRITERION) * (1 + idf(int((grade >= MET).sum()), len(grade))) ** 0.5
             for group, grade in zip(query.included, grades, strict=True)
         ]
-        return np.average(grades, axis=0, weights=weights) if grades else np.zeros(len(self._index))
+        return np.average(grades, axis=0, weights=weights).astype(np.float64) if grades else np.zeros(len(self._index))
 
     def _text(self, query: Query, included: Sequence[Sequence[Graded]]) -> Scores:
         scores = np.zeros(len(self._index))

@@ -29,7 +29,7 @@ class Vocabulary:
     def __init__(self, indexed: Iterable[str], site_terms: Sequence[SiteTerm] = ()) -> None:
         self._lexicon = Lexicon(site_terms)
         own = wordings.paraphrased()
-        self._kinds = dict.fromkeys(own, "symptom") | wordings.kinds() | {row.concept: row.kind for row in entries()}
+        self._kinds = {name: wordings.kind(name) for name in own} | {row.concept: row.kind for row in entries()}
         self._narrower: dict[str, list[str]] = defaultdict(list)
         for concept in sorted({*indexed, *own}):
             for broader in self.broader(concept):

@@ -43,23 +43,25 @@ def sites() -> dict[str, Site]:
     }
 
 
-def doubts(about: str) -> tuple[str, ...]:
-    return tuple(phrases(data_file("paraphrases.toml")["doubts"][about]))
+def context(about: str) -> tuple[str, ...]:
+    return tuple(phrases(data_file("context.toml")[about]))
 
 
-def paraphrased() -> list[str]:
-    return list(data_file("paraphrases.toml")["concepts"])
+@cache
+def paraphrased() -> dict[str, dict[str, str]]:
+    """Each concept's table."""
+    return data_file("conditions.toml") | data_file("findings.toml")
 
 
-def kinds() -> dict[str, str]:
-    """The kind of each concept that is not the lexicon's, unless it is a symptom or a disease."""
-    return data_file("paraphrases.toml")["kinds"]
+def kind(concept: str) -> str:
+    """For a concept that the lexicon does not have."""
+    return "eeg_pattern" if concept in data_file("findings.toml") else "symptom"
 
 
 @cache
 def paraphrases(concept: str, role: str) -> list[Paraphrase]:
     """`role` is a key of the concept's table: means, in_history, in_findings, suggests or unless."""
-    listing = data_file("paraphrases.toml")["concepts"].get(concept, {}).get(role, "")
+    listing = paraphrased().get(concept, {}).get(role, "")
     return [tuple(map(_part, entry.split(" + "))) for entry in re.split(r"[|\n]", listing) if entry.strip()]
 
 
@@ -80,9 +82,9 @@ def synonyms(concept: str) -> list[str]:
 
 def all_wordings() -> list[str]:
     """Every wording of the files, so that they can be cut into terms in one batch."""
-    concepts = data_file("paraphrases.toml")["concepts"]
+    concepts = paraphrased()
     parts = (part for name, roles in concepts.items() for role in roles for p in paraphrases(name, role) for part in p)
     found = {choice for part in parts for choice in part.choices} | set(concepts)
     found |= {word for site in sites().values() for word in (*site.words, *site.also)}
-    found |= {word for about in data_file("paraphrases.toml")["doubts"] for word in doubts(about)}
+    found |= {word for about in data_file("context.toml") for word in context(about)}
     return sorted(word for word in found if not word.startswith((CONCEPT, SITE)))

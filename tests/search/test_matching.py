@@ -21,6 +21,7 @@ CASES = {
         (FULL, "H: Seizures. D: TIRDA, and wicket spikes in drowsiness. I: Abnormal EEG."),
         (NONE, "H: Seizures. D: TIRDA with occasional spike-and-wave. I: Abnormal EEG."),
         (NONE, "H: Seizures. D: TIRDA. Two seizures began on the left. I: Abnormal EEG."),
+        (FULL, "H: Seizures. I: Abnormal EEG: TIRDA, which shows a tendency to focal seizures."),
         (NONE, "H: Seizures. D: There is no TIRDA. I: Normal EEG."),
         (PARTIAL, "H: Dizzy spells, rule out seizures. I: Abnormal EEG with TIRDA."),
         (PARTIAL, "H: Headache. Her father has epilepsy. I: Abnormal EEG with TIRDA."),
@@ -69,6 +70,8 @@ CASES = {
         (NONE, "D: Left temporal slowing and right frontal spikes."),
         (NONE, "D: Right temporal spikes. No left temporal spikes."),
         (NONE, "D: Left frontal spikes, right temporal slowing."),
+        (FULL, "D: Left temporal spikes are unchanged from the prior study."),
+        (PARTIAL, "D: The prior study showed left temporal spikes."),
         (PARTIAL, "D: Rare spikes."),
     ],
     "LPDs in patients with stroke or brain tumor": [

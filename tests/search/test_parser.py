@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nightrounds.models.retrieval.parser import parse
 from nightrounds.models.retrieval.vocabulary import Vocabulary
-from nightrounds.models.retrieval.wordings import data_file, paraphrased, paraphrases, sites
+from nightrounds.models.retrieval.wordings import paraphrased, paraphrases, sites
 from nightrounds.schemas.errors import SettingsError
 from nightrounds.udfs.concepts.entries import entries
 
@@ -119,7 +119,7 @@ def test_any_sentence_with_a_word_is_read(pieces):
 
 def test_paraphrases_name_only_concepts_and_sites_that_exist():
     known = {entry.concept for entry in entries()} | set(paraphrased())
-    tables = data_file("paraphrases.toml")["concepts"]
+    tables = paraphrased()
     parts = [part for name in tables for role in tables[name] for found in paraphrases(name, role) for part in found]
     choices = [choice for part in parts for choice in part.choices] + [c for s in sites().values() for c in s.also]
     assert {choice[1:] for choice in choices if choice.startswith("=")} <= known

@@ -179,7 +179,7 @@ def _fields(sections: _Spans) -> NDArray[np.uint8]:
     before = fields[np.maximum.accumulate(np.where(is_settled, np.arange(len(fields)), 0))]
     fields[~is_settled & (before == DESCRIPTION)] = DESCRIPTION
     fields[~is_settled & (before >= IMPRESSION)] = CORRELATION
-    # The "EEG:" of "Abnormal EEG: left spikes" opens a section of results, and a diagnosis may stand for the impression.
+    # The "EEG:" of "Abnormal EEG: left spikes" opens a section of results, and a diagnosis may be the impression.
     concludes = sections.looked_up("label", {"investigations": IMPRESSION, "diagnosis": DESCRIPTION})
     fields[~is_settled & (concludes > 0) & (concludes <= before) & (before <= IMPRESSION)] = IMPRESSION
     return fields
