@@ -40,7 +40,7 @@ def read_cases(path: Path, settings: Settings, columns: Columns) -> Cases:
     patients = _patients(sheet[roles.patient] if roles.patient else [""] * len(labels))
     written = [text for text in texts if text]
     if repeats := len(written) - len(set(written)):
-        roles.notices.append(f"{repeats:,} rows repeat another's text. Unless they share a patient, they flatter it.")
+        roles.notices.append(f"{repeats:,} rows repeat another's text. Under another patient, it flatters a model.")
     return Cases(
         cases=list(map(Case, patients, labels, episodes)),
         source="a cases file",

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
@@ -32,7 +32,7 @@ class Source:
     """A cases file or, without one, the labelled encounters of the last run in the settings' `out`."""
 
     cases: Path | None = None
-    columns: Columns = Columns()  # noqa: RUF009
+    columns: Columns = field(default_factory=Columns)
     pre_diagnosis: bool = False
 
 
@@ -138,23 +138,22 @@ def _scored(task: str, settings: Settings, folder: Path | None, given: Cases) ->
 
 
 def _measured(task: str, decided: Sequence[Decided], dropped: Collection[str]) -> tuple[list[Performance], list[str]]:
-    module = task_module(task, "train") if task in TRAINED else plans
-    usable = [
-        case._replace(label=label) for case in decided if (label := class_of(case.label, module.label_of, dropped))
-    ]
+    label_of = task_module(task, "train").label_of if task in TRAINED else plans.label_of
+    usable = [case._replace(label=label) for case in decided if (label := class_of(case.label, label_of, dropped))]
     if not usable:
         raise InputError(f"None of the {len(decided):,} cases has a label that {task} can use. See docs/training.md.")
     left_out = len(decided) - len(usable)
     notices = [f"Left out {left_out:,} cases whose label is empty, unknown or dropped."] if left_out else []
-    if module is plans:
+    if task not in TRAINED:
         return plans.evaluate_plans(usable), notices
+    module = task_module(task, "train")
     answered = [Answered(patient, label, module.answers(decision)) for patient, label, decision in usable]
     if not any(case.answers for case in answered):
         raise SettingsError("No case has a score. Give a --model that was trained on columns of these names and units.")
     answered, classes, foreign = under_model_classes(answered)
     if not answered:
         raise InputError(f"No case has one of the model's labels: {', '.join(classes)}.")
-    return evaluate(answered, classes, getattr(module, "POSITIVE", None)), notices + foreign
+    return evaluate(answered, classes, module.POSITIVE), notices + foreign
 
 
 def _in_training(folder: Path | None, versions: Sequence[str], cases: Sequence[Case]) -> int | None:

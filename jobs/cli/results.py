@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ...models.training.wording import classes_table, confusion_table, measures_table, method_of, text_of
-from ...schemas.card import BASELINE, MEASURES, Card, Evaluation, Listing, Performance
+from ...schemas.card import BASELINE, MEASURES, Card, Cell, Evaluation, Listing, Performance
 
 _MOST_CLASSES_ACROSS = 5
 
@@ -47,16 +47,14 @@ def show_evaluation(evaluation: Evaluation, as_json: bool = False) -> None:
 
 def _show(performance: Sequence[Performance]) -> None:
     model, baseline = performance[0], next(each for each in performance if each.name == BASELINE)
-    rows = [
+    rows: list[list[Cell]] = [
         [name, *(str(each.measures.get(key, "")) for each in (model, baseline))]
         for key, name in MEASURES.items()
         if key in model.measures
     ]
     positive = f"{model.positive} is positive" if model.positive else "Measure"
     _print(
-        Listing(
-            title="Against the baseline, with 95% intervals", columns=[positive, model.name, BASELINE], rows=[*rows]
-        )
+        Listing(title="Against the baseline, with 95% intervals", columns=[positive, model.name, BASELINE], rows=rows)
     )
     if len(performance) > 2:
         _print(measures_table(performance, ("sensitivity", "specificity") if model.positive else ("accuracy", "top_2")))

@@ -90,6 +90,7 @@ def _parameters(problem: Problem, settings: Mapping[str, Any]) -> dict[str, Any]
 
 def xgboost_probabilities(problem: Problem, matrix: Matrix) -> NDArray[np.float64]:
     import xgboost
+    from xgboost.callback import EarlyStopping
 
     types = ["c" if place in problem.categorical else "q" for place in range(matrix.shape[1])]
 
@@ -102,7 +103,7 @@ def xgboost_probabilities(problem: Problem, matrix: Matrix) -> NDArray[np.float6
         **{"seed": problem.seed, "nthread": problem.threads},
     }
     training, stopping = (rows(problem.matrix[at], problem.labels[at]) for at in (problem.training, problem.stopping))
-    stop = xgboost.callback.EarlyStopping(rounds=_PATIENCE, min_delta=_LEAST_GAIN)
+    stop = EarlyStopping(rounds=_PATIENCE, min_delta=_LEAST_GAIN)
     tried = xgboost.train(
         parameters, training, MOST_ROUNDS, evals=[(stopping, "stopping")], callbacks=[stop], verbose_eval=False
     )

@@ -40,8 +40,13 @@ def fever_mentions(passages: Sequence[Passage]) -> list[tuple[Passage, Mention]]
         (passage, mention)
         for passage in passages
         for mention in passage.mentions
-        if mention.concept in FEVERS and mention.assertion == "present"
+        if mention.concept in FEVERS and mention.assertion == "present" and _is_this_illness(passage, mention)
     ]
+
+
+def _is_this_illness(passage: Passage, mention: Mention) -> bool:
+    contact = patterns.CONTACT.search(passage.text, max(0, mention.start - _LEAD_IN), mention.start)
+    return not contact and not is_past(passage, mention.start)
 
 
 def is_past(passage: Passage, at: int) -> bool:

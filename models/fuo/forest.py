@@ -46,7 +46,8 @@ class Forest:
         rows, trees = leaves.shape
         weights = np.where(np.arange(trees) % self._classes == classes[:, None], 1, -1 / (self._classes - 1))
         cells = weights.ravel(), leaves.ravel(), np.arange(rows + 1) * trees
-        return (sparse.csr_array(cells, shape=(rows, self._leaves)) @ self._changes).toarray()
+        summed: Any = sparse.csr_array(cells, shape=(rows, self._leaves)) @ self._changes
+        return summed.toarray()
 
 
 @lru_cache(maxsize=2)

@@ -88,4 +88,4 @@ def _blanked(text: str, spans: Iterable[Span | Mention]) -> str:
 
 @cache
 def _stop_words() -> frozenset[str]:
-    return frozenset(files(__package__).joinpath("stop_words.txt").read_text(encoding="utf-8").split())
+    return frozenset(files(__name__.rpartition(".")[0]).joinpath("stop_words.txt").read_text(encoding="utf-8").split())

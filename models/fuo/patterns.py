@@ -24,6 +24,9 @@ OTHER_UNIT = Cue(symbols=r" ?(?:[/%岁天日周次分年月]|(?:days?|d|h|hours?
 PEAK = Cue("最高|峰|高达|[不未]超过|波动", r"t ?max|tm|max(?:imum|imal)?|peak\w*|up to|as high as|highest|never above")
 INSTRUCTION = Cue("[如若]果?体温|如有|必要时", "if|prn|call|return|unless")
 
+# Screening questions name other people's fevers.
+CONTACT = Cue(r"接触[^,。;\n后]*$", symbols=r"\b(?:contact with|exposed to|exposure to)[a-z ]{0,30}$")
+
 # What may not stand between a fever and its duration: the duration would be something else's.
 OTHER_DURATION = Cue(
     "治疗|予|服|使用|应用|输液|静[滴点]|住院|入院|术后|每[天日次]|诊断|确诊|既往|病史|孕|停经|[退降]",

@@ -67,10 +67,11 @@ class FuoScorer:
         return Assessment(facts, decision, list(reading.criteria.evidence))
 
     def _status(self, reading: Reading, has_features: bool) -> str:
-        """A score from age and sex alone would look like any other, so there is none."""
+        """A score from age and sex alone would look like any other, so only a model of nothing else gives one."""
         if self.needs_vectors and reading.lacks_vectors:
             return "no_vectors"
-        return "scored" if has_features or (self.needs_vectors and reading.passages) else "no_features"
+        has_vector = self.needs_vectors and bool(reading.passages)
+        return "scored" if has_features or has_vector or self.encoder == NO_MODEL else "no_features"
 
     def _causes(self, model: Model, readings: Sequence[Reading]) -> Iterator[tuple[dict[str, Any], list[Evidence]]]:
         from .forest import load_forest

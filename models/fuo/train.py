@@ -118,7 +118,9 @@ class Fid:
             top=[Weight(name=str(feature), weight=share) for feature, share in shares[:_TOP_FEATURES]],
             listings=[
                 Listing(
-                    title="Most informative labs", columns=["Lab", "Share of gain"], rows=[*map(list, labs[:_TOP_LABS])]
+                    title="Most informative labs",
+                    columns=["Lab", "Share of gain"],
+                    rows=[[*lab] for lab in labs[:_TOP_LABS]],
                 ),
                 Listing(
                     title="Candidates for the final model",

@@ -54,12 +54,16 @@ def _placements(truth: NDArray[np.bool_], scores: Floats) -> tuple[float, Floats
 def kappa(confusion: Floats, patients: int) -> Estimate | None:
     """Cohen's κ, with a bootstrap interval. Columns past the square hold cases with no answer."""
     shares = confusion / confusion.sum()
-    value = _kappa(shares)
+    value = _kappa(shares).round(12)
     if not np.isfinite(value):
         return None
+    if value == 1 and (right := proportion(patients, patients)):  # With no error to resample, a bootstrap is certain.
+        chance = float(np.square(shares).sum())
+        return Estimate(value=1, low=max(-1, (right.low - chance) / (1 - chance)), high=1)
     drawn = np.random.default_rng(0).multinomial(patients, shares.ravel(), _RESAMPLES) / patients
-    low, high = np.nanquantile(_kappa(drawn.reshape(-1, *shares.shape)), _TAILS)
-    return Estimate(value=round(float(value), 12) + 0.0, low=round(low, 12) + 0.0, high=round(high, 12) + 0.0)
+    resampled = np.nanquantile(_kappa(drawn.reshape(-1, *shares.shape)), _TAILS)
+    value, low, high = (np.append(value, resampled).round(12) + 0.0).tolist()  # Adding zero turns -0.0 into 0.0.
+    return Estimate(value=value, low=low, high=high)
 
 
 def _kappa(shares: Floats) -> Floats:

@@ -45,7 +45,8 @@ def seen_file(episodes: Iterable[Episode]) -> bytes:
 def _mark(episode: Episode) -> str:
     """A short hash of the de-identified content, with no key, date or label."""
     labs = sorted(repr((lab.analyte, lab.value, lab.given, lab.result, lab.text)) for lab in episode.labs)
-    return sha256(ascii(([note.text for note in episode.notes], labs)).encode()).hexdigest()[:_MARK_DIGITS]
+    content = [note.text for note in episode.notes], labs, episode.age, episode.sex
+    return sha256(ascii(content).encode()).hexdigest()[:_MARK_DIGITS]
 
 
 def digests(files: Mapping[str, bytes]) -> dict[str, str]:

@@ -23,7 +23,7 @@ from .wording import SYNTHETIC
 
 FOLDS = 5
 # Repeats for a set with fewer patients than this. The luck of one split matters less as the set grows.
-_REPEATS = ((100, 5), (250, 3), (1000, 2))
+_REPEATS = ((75, 5), (150, 3), (1000, 2))
 _ONE_FOLD_FROM = 20_000
 _SUSPECT_ACCURACY = 0.98
 _SIGNIFICANCE = 0.05

@@ -30,6 +30,8 @@ def lab(analyte, value, hours=0):
         ("发热,予头孢治疗5天。", None),
         ("5年前诊断糖尿病,现发热。", None),
         ("无发热,咳嗽3周。", None),
+        ("近14天接触过发热病人。", None),
+        ("3天前接触病禽后发热。", 3),
         ("发热,每天持续2小时。", None),
         ("Fever and night sweats for the past 5 weeks.", 35),
         ("A 44-year-old woman with a three-week history of fever.", 21),

@@ -4,12 +4,14 @@ import random
 import openpyxl
 import pytest
 import typer
+from nightrounds.jobs import training as jobs
 from nightrounds.jobs.case_columns import Columns, roles_of
 from nightrounds.jobs.cases import read_cases
 from nightrounds.jobs.cli import training
 from nightrounds.jobs.steps.cells import labs_of
 from nightrounds.models.episode import Episode
 from nightrounds.models.fuo.reading import read
+from nightrounds.models.fuo.scorer import load_scorer
 from nightrounds.schemas.errors import InputError, SettingsError
 from nightrounds.schemas.settings import Settings
 from nightrounds.udfs.text.options import TextOptions
@@ -122,3 +124,25 @@ def test_evaluate_plans(tmp_path, labels, tables):
     assert (len(found), found[0]["confusion"]) == (tables, [[1, 0, 1], [0, 1, 0]])
     assert found[0]["measures"]["auroc"]["value"] == found[1]["measures"]["accuracy"]["value"] == 1
     assert "Sensitivity" in command("evaluate", "ich", "--cases", cases)
+
+
+def test_a_published_run(tmp_path, monkeypatch, cases_of):
+    cases, model = cases_of({"flu": 20, "gout": 20}), tmp_path / "model"
+    monkeypatch.setattr(jobs, "published_cases", lambda out, task: (cases, True))
+    with pytest.raises(InputError, match="--pre-diagnosis"):
+        command("train", "fuo", "--out", tmp_path, "--model", model)
+    card = json.loads(
+        command("train", "fuo", "--out", tmp_path, "--model", model, "--pre-diagnosis", "--repeats", 1, "--json")
+    )
+    assert card["synthetic"]
+
+    scorer = load_scorer(model, synthetic=True)
+    rows = [
+        {"patient_key": case.patient, "label": case.label, "model_version": card["version"], **found.decision}
+        for case, found in zip(cases, scorer.score([case.episode for case in cases]), strict=True)
+    ]
+    monkeypatch.setattr(jobs, "published_scores", lambda out, task: rows)
+    published, afresh = (jobs.evaluate_model("fuo", Settings(out=str(tmp_path)), given) for given in (None, model))
+    assert published.performance == afresh.performance
+    assert (published.in_training, afresh.in_training) == (None, 40)
+    assert any("may have been trained" in notice for notice in published.notices)

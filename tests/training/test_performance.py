@@ -63,7 +63,7 @@ def test_agrees_with_scikit_learn():
 
 
 def test_a_perfect_score_on_few_cases_stays_uncertain():
-    assert all(estimate.low < 0.7 for name, estimate in of_counts(5, 0, 0, 5).items() if name != "kappa")
+    assert all(estimate.low < 0.7 for estimate in of_counts(5, 0, 0, 5).values())
 
 
 def test_no_answer_is_wrong():
