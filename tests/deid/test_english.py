@@ -13,6 +13,9 @@ Name: {OYELOWO, TUNDE}   Age: 40
 {Oluwaseun} reports less pain.
 Seen with {Zhang Xiaolong} and {Seo-yeon Kwon}.
 Results were phoned to {O'Dwyer}.
+ATTENDING: {BROWN, MARY} MD
+Signed by {tquill4} at {2021-04-17}T10:11
+discussed with {jones} at noon
 Case 4: {R.T.}, 58M.
 Dictated by {K. Moreau}.
 Dr. {Frost} examined her. {Frost} will return.
@@ -36,6 +39,7 @@ Scan of {17.04.21} compared with {02/2020}.
 Fell on {Monday, 3rd of June} and again {Sept. 9, 2022}.
 Seen {05JAN21} and {12-Mar-2020}.
 Worse since {mid-August}, better by {Thanksgiving}.
+Better since {spring 2020}.
 Stented in {May}. May need another.
 Filed as scan-{20210417}-report.
 He was born in {1927}; his son was born in 1958.
@@ -76,6 +80,7 @@ Temp 101 F, sat 94%, HR 96, weight 92 kg.
 BRCA1 c.5266dupC, pT3N1M0, G3P1011, ICD-10 I61.9.
 A Spanish speaker from Texas.
 Apgar 8-9-10.
+Needs 24/7 care.
 Anion Gap
 Neurology
 CA 19-9

@@ -6,7 +6,7 @@ from ...schemas.vocabulary import OLDEST_AGE
 from ..text.spans import Span
 from .codes import is_measured
 from .patterns import ages as patterns
-from .view import View
+from .view import View, among
 
 _OLDEST_EVER = 122
 
@@ -19,7 +19,7 @@ def ages_in_digits(view: View, youngest: int) -> Iterator[Span]:
         likely &= ((numbers.size == 2) & (first == ord("9"))) | (
             (numbers.size == 3) & (first == ord("1")) & (second <= ord("1"))
         )
-        likely &= (numbers.after != ord("%")) & (~numbers.linked | (numbers.after == ord(" ")))
+        likely &= (numbers.after != ord("%")) & ~(numbers.linked & among(numbers.after, "./-"))
     for start, end in zip(numbers.where(likely), numbers.end[likely].tolist(), strict=True):
         if youngest <= int(text[start:end]) <= _OLDEST_EVER and _is_age(view, start, end):
             yield Span(start, end, "AGE")
@@ -55,7 +55,7 @@ def chinese_ages(view: View, youngest: int) -> Iterator[Span]:
             or view.plain[at - 1 : at + 1] == "九旬"
         ):
             start = at - len(window) + found.start()
-            yield Span(start, start + len(found["age"]), "AGE")
+            yield Span(start, at + 1 if view.plain[at] == "旬" else start + len(found["age"]), "AGE")
 
 
 def chinese_sexes(view: View) -> Iterator[Span]:

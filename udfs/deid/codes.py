@@ -7,6 +7,7 @@ from string import ascii_lowercase, digits
 from ..text.spans import Span
 from .patterns import Pattern
 from .patterns import numbers as patterns
+from .patterns.dates import FULL as FULL_DATE
 from .view import View, among
 
 _ALPHANUMERIC = ascii_lowercase + digits
@@ -87,6 +88,15 @@ def _unbroken(view: View) -> Iterator[Span]:
         before = view.before(at)
         start = max(done, at - len(before[len(before.rstrip(_ALPHANUMERIC + "-_")) :].lstrip("-_")))
         found = patterns.CODE.match(text, start)
+        # The hour that is joined to a date does not make it a code.
+        if (
+            found
+            and (date := FULL_DATE.match(text, at))
+            and not date[0].isdigit()
+            and count_digits(text[date.end() : found.end()]) < 3
+        ):
+            done = found.end()
+            continue
         if found and (done := found.end()) > at and _is_code(view, start, done):
             yield _without_words(view, start, done)
 

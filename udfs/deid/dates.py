@@ -57,7 +57,7 @@ def _may_start_date(view: View) -> Mask:
     numbers = view.numbers
     # Most numbers with one point are values, so they are tried only beside a second mark or a cue.
     decimal = (numbers.size <= 2) & (numbers.after == ord(".")) & ~among(numbers.before, "于自期经")
-    decimal[:-1] &= ~(numbers.linked | among(numbers.after, "日号"))[1:]
+    decimal[:-1] &= ~(numbers.linked | among(numbers.after, "日号") | (numbers.size == 4))[1:]
     parted = numbers.linked & among(numbers.after, "-/.\\_") & ~decimal
     spaced = (numbers.after == ord(" ")) & among(view.batch.plain_points[numbers.end + 1], "/-")
     return (parted | spaced | (numbers.size >= 4)) & ~numbers.inner
@@ -92,7 +92,7 @@ def _great_birth_year_end(view: View, at: int) -> int | None:
 def _pair_is_date(found: Match, before: str) -> bool:
     """3/8 may be a day, a score, a fraction or a range."""
     first, second = int(found["first"]), int(found["second"])
-    if min(first, second) > 12:
+    if min(first, second) > 12 or found[0] == "24/7":
         return False
     followed = patterns.FOLLOWS_DATE.match(found.string, found.end())
     if found["first"][0] == "0" or (found["second"][0] == "0" and found["mark"] != "."):
@@ -149,8 +149,16 @@ def holiday(view: View, end: int) -> Iterator[Span]:
         yield Span(end - len(found[0]), end, "DATE")
 
 
+def season(view: View, start: int) -> Iterator[Span]:
+    """A season is finer than a year once the year is given."""
+    if found := patterns.SEASON.match(view.plain, start):
+        yield Span(start, found.end(), "DATE")
+
+
 def chinese_dates(view: View) -> Iterator[Span]:
     text, done = view.plain, 0
+    for at in view.numbers.where((view.numbers.size == 4) & (view.numbers.after == ord("年"))):
+        yield from season(view, at)
     for at in view.places_of("月日号"):
         if at < done or text[at - 1] in "个每半数本今昨明当次近\n":
             continue

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..text.batch import DIGIT, HAN, LETTER
 from ..text.spans import Known, Span
-from .chinese.model import WORD_COHESION, cohesions
+from .chinese.model import WORD_COHESION, cohesions, is_surname
 from .codes import has_decimals, is_measured
 from .english.eponyms import is_eponym
 from .english.names import first_word, last_word, name_span
@@ -82,9 +82,15 @@ class Recurrences:
         text = self._view.plain
         if found := patterns.AFTER_SURNAME.match(text, end):
             return Span(start, found.end("hidden") if found["hidden"] else end, "NAME")
-        if text[start - 1] in "小老阿" and max(cohesions(self._view.batch, start - 1, end + 1)) < WORD_COHESION + 1.5:
-            return Span(start - 1, end, "NAME")
-        return None
+        if text[start - 1] not in "小老阿" or not is_surname(text[start]) or self._view.term_over(start - 1, end):
+            return None
+        # 老年 and 小于 are words, though 小张 is in the dictionary too.
+        is_word = text[start - 1 : end] in by_class("chinese_names.txt")["word"]
+        return (
+            None
+            if is_word or cohesions(self._view.batch, start, end + 1)[0] > WORD_COHESION
+            else Span(start - 1, end, "NAME")
+        )
 
     def _reads_as_name(self, needle: str, start: int, end: int) -> bool:
         view = self._view

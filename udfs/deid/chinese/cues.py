@@ -21,6 +21,9 @@ class _Lexicon:
             # The short name of a county is too often an everyday word to hide the cues inside it.
             for word in words if name not in ("generic", "county", "everyday_place") else ():
                 self.words[word] = self.words.get(word, 0) | self.bits[name]
+        # Forms space out their labels to line them up: 姓 名, 住 院 号.
+        labels = (word for name in classes if name.endswith("label") for word in classes[name] if 1 < len(word) < 4)
+        self.words |= {(" " * width).join(word): self.words[word] for word in labels for width in (1, 2, 3, 4)}
         self.kinds = np.array([*self.words.values()], dtype=np.int64)
         self.automaton = AhoCorasick(list(self.words), matchkind=MatchKind.LeftmostLongest)
 

@@ -17,6 +17,8 @@ SCALE = 6
 # Two characters that hold together this well in ordinary text are a word.
 WORD_COHESION = 2.5
 
+_LEAST_SURNAME_ODDS = -8
+
 Scores = NDArray[np.float32]
 
 # Characters beyond the basic plane occur almost only in names, so they count as one that does.
@@ -51,6 +53,10 @@ class NameModel:
 @cache
 def name_model() -> NameModel:
     return NameModel()
+
+
+def is_surname(character: str) -> bool:
+    return bool(name_model().surname[min(ord(character), PLANE - 1)] > _LEAST_SURNAME_ODDS)
 
 
 def cohesions(batch: Batch, start: int, end: int) -> list[float]:

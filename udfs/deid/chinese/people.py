@@ -14,7 +14,7 @@ from ..patterns import chinese as patterns
 from ..patterns.english import INITIALS
 from ..view import View
 from .cues import Cues
-from .model import WORD_COHESION, cohesions
+from .model import WORD_COHESION, cohesions, is_surname
 from .readings import Readings
 
 # A reading this sure stands even where the lexicon sees a term.
@@ -34,6 +34,8 @@ def people(cues: Cues, tagged: Sequence[Span]) -> Iterator[Span]:
     yield from _before_sex(cues)
     for _, end in cues.spans("label relation role"):
         yield from _foreign_after(cues.view, end)
+        if (spaced := patterns.SPACED_NAME.match(cues.view.plain, end)) and is_surname(spaced["name"][0]):
+            yield Span(*spaced.span("name"), "NAME")
     for _, end in cues.spans("label"):
         yield from _field_after(cues, end)
 
@@ -94,10 +96,8 @@ def _sounds() -> str:
 
 
 def is_spelled_by_sound(name: str) -> bool:
-    """Whether all but one character of a name in three are of the kind that spells a foreign sound."""
-    return (
-        len(name) > 2 and 3 * sum(character in _sounds() or character == "·" for character in name) >= 2 * len(name) + 1
-    )
+    """Whether more than two thirds of the characters are of the kind that spells a foreign sound."""
+    return 3 * sum(character in _sounds() or character == "·" for character in name) > 2 * len(name)
 
 
 def _sound_start(view: View, end: int) -> int:

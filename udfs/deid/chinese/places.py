@@ -110,8 +110,12 @@ class PlaceFinder:
             return True
         if len(stem.text) < 2 or is_generic(stem.text):
             return False
-        if not self._cues.is_at(suffix, "doubtful_facility") or stem.inside & self._places:
+        if stem.inside & self._places:
             return True
+        if not self._cues.is_at(suffix, "doubtful_facility"):
+            # 癫痫医院 is any hospital for epilepsy.
+            term = self._view.term_over(stem.start, suffix)
+            return not (term and term.kind in ("disease", "symptom") and term.start - stem.start < 2)
         led = stem.inside & self._located or stem.before & self._leading or patterns.KIND_OF_CENTRE.search(stem.text)
         return bool(led) and not self._view.term_over(stem.start, end) and not self._is_bound(end - 1)
 
@@ -161,6 +165,7 @@ class PlaceFinder:
 
     def _county(self, at: int) -> Iterator[Span]:
         """A county without its suffix, after a word that leads to a place: 家住浏阳."""
+        at += self._text[at] == " "
         for end in (at + 3, at + 2):
             if (
                 self._text[at:end] in _listed("county")

@@ -44,7 +44,7 @@ class Readings:
         batch = cues.view.batch
         self._symbols = np.pad(symbols(batch), (0, _LONGEST), constant_values=ord(","))
         usable = np.where(batch.classes == HAN, np.float32(0), np.float32(-np.inf))
-        usable[cues.covered("role relation title label action")] = _IN_CUE
+        usable[cues.covered("role relation title label action unlikely")] = _IN_CUE
         usable[cues.covered("never")] = -np.inf
         usable = np.pad(usable, (0, _LONGEST), constant_values=-np.inf)
         self._surname, self._given = model.surname[self._symbols] + usable, model.given[self._symbols] + usable

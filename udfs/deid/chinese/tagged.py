@@ -33,7 +33,7 @@ def credible(cues: Cues, span: Span) -> Iterator[Span]:
     left, *inner, right = cohesions(view.batch, start - 1, end + 1)
     if max(left, right) > WORD_COHESION:
         return
-    if is_spelled_by_sound(text) if span.label == "NAME" else _is_place(cues, start, end, min(inner)):
+    if len(text) > 2 and is_spelled_by_sound(text) if span.label == "NAME" else _is_place(cues, start, end, min(inner)):
         yield Span(start, end, span.label)
 
 
@@ -53,6 +53,6 @@ def _is_place(cues: Cues, start: int, end: int, loosest: float) -> bool:
         return False
     # Characters that all hold together are an everyday word.
     return suffixed or (
-        (loosest < WORD_COHESION or len(text) > 2)
+        (loosest < WORD_COHESION or len(text) > 2 or is_spelled_by_sound(text))
         and (cues.is_at(start - 1, _LEADS) or cues.any_in(start, end, "place city"))
     )

@@ -157,7 +157,9 @@ def _belongs(view: View, piece: Match, after_street: bool) -> bool:
         year = len(piece["postcode"] or "") == 4 and piece["postcode"].startswith(("19", "20"))
         return not year and not is_measured(view, piece.end())
     kind = vocabulary().get(word.lower(), 0)
-    if kind & Is.STATE and word.isupper():
+    if kind & Is.STATE and (
+        word.isupper() or (after_street and view.plain[piece.end() + 1].isdigit() and not kind & Is.FUNCTION)
+    ):
         return "," in gap or (not kind & Is.FUNCTION and "." not in gap)
     if kind & _ENDS_ADDRESS or gap.strip(" ") == ".":
         return False

@@ -7,9 +7,10 @@ import numpy as np
 from ...text.spans import Span
 from ..ages import great_age_in_words
 from ..codes import account_name, count_digits, labelled_code
-from ..dates import holiday, month_date
+from ..dates import holiday, month_date, season
 from ..patterns.ages import SEX_LABEL
 from ..patterns.numbers import CODING_SYSTEM
+from ..stretches import merged
 from .addresses import addresses, labelled_places
 from .facilities import facilities
 from .people import after_roles, after_titles, before_credentials, dotted_initials
@@ -18,11 +19,15 @@ from .words import Is, Words
 _SPOKEN_DIGITS = 7
 _ACCOUNTS = ("username", "userid", "login", "wechat")
 # The fewest digits after labels that are everyday words too: "call 911" and "extension 120" name nobody.
-_LEAST_DIGITS: dict[str, int] = (
-    dict.fromkeys(("call", "text", "contact", "cell", "ph"), 7)
-    | dict.fromkeys(("extension", "ext", "desk", "mobile"), 4)
-    | dict.fromkeys(("id", "plate", "sin", "fin", "medicare", "medicaid"), 3)
-)
+_LEAST_DIGITS = {
+    word: least
+    for least, labels in (
+        (7, "call text contact cell ph"),
+        (4, "extension ext desk mobile"),
+        (3, "id plate sin fin medicare medicaid"),
+    )
+    for word in labels.split()
+}
 _FURNITURE = ("bed", "room", "bay", "chair")
 _NUMBERING = ("no", "number", "participant", "subject", "code", "pin")
 
@@ -32,7 +37,7 @@ def announced(words: Words) -> Iterator[Span]:
     yield from _dates_and_ages(words)
     yield from _labelled_codes(words)
     yield from _spoken_numbers(words)
-    yield from addresses(words)
+    yield from merged(addresses(words))
     yield from facilities(words)
     yield from labelled_places(words)
     yield from after_titles(words)
@@ -56,6 +61,8 @@ def _dates_and_ages(words: Words) -> Iterator[Span]:
     day = words.having(Is.CLINICAL)
     for index in words.where(words.having(Is.HOLIDAY) & (~day | words.having(Is.CAPITAL | Is.SINGLE, -1))):
         yield from holiday(view, words.end[index])
+    for index in words.where(words.having(Is.SEASON)):
+        yield from season(view, words.start[index])
     for index in words.where(words.having(Is.GREAT_AGE)):
         yield from great_age_in_words(view, words.start[index], words.end[index])
 

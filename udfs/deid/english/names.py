@@ -75,9 +75,9 @@ def _continues_titled(words: Words, index: int, neighbour: int) -> bool:
         if kind & Is.GIVEN or (kind & Is.SURNAME and not words.opens_sentence(index)):
             return True
         # "Temperance Okoye", but not "Phoned Okoye".
-        return kind & (Is.CLINICAL | Is.KEPT | Is.GENERIC | Is.PERSON_VERB) == 0 and not words.text[index].endswith(
-            ("ed", "ing", "s", "ly")
-        )
+        return kind & (Is.CLINICAL | Is.KEPT | Is.GENERIC | Is.PERSON_VERB | Is.PERSON_BEFORE) == 0 and not words.text[
+            index
+        ].endswith(("ed", "ing", "s", "ly"))
     if kind & (Is.COMMON_NAME | Is.SYLLABLE):
         return True
     return not kind & (Is.CLINICAL | Is.GENERIC | Is.FACILITY | Is.KEPT | Is.SINGLE)
@@ -116,6 +116,8 @@ def _is_reversed(words: Words, given: int) -> bool:
     kind = words.kind[given]
     if words.gap(given) not in (", ", ",") or not kind & Is.CAPITAL or kind & (Is.CREDENTIAL | Is.REGION):
         return False
+    if kind & Is.SINGLE:
+        return is_initial(words, given) and (words.gap(given) == "," or words.mark_after(given) == ".")
     if kind & Is.SHOUTED and not words.kind[given - 1] & Is.SHOUTED:
         return False
     if kind & Is.GIVEN:
@@ -127,8 +129,11 @@ def last_word(words: Words, first: int) -> int:
     last = first
     while last - first < _LONGEST:
         after = last + 1
+        surname_only = all(
+            words.gap(part) in "-'" or words.kind[part - 1] & Is.PARTICLE for part in range(first + 1, after)
+        )
         spaced = is_joined(words, after) and _continues(words, after, last)
-        if not (spaced or _is_second_half(words, after) or (last == first and _is_reversed(words, after))):
+        if not (spaced or _is_second_half(words, after) or (surname_only and _is_reversed(words, after))):
             break
         last = after
     return last

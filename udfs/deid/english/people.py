@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...text.spans import Span
+from ..codes import account_name
 from ..patterns import english as patterns
 from .eponyms import is_eponym
 from .names import (
@@ -20,6 +21,8 @@ from .words import Is, Words
 
 _AFTER_TITLE = (" ", ". ", ".", "  ", ".  ", "\n", ".\n", "\r\n", ".\r\n")
 _AFTER_ROLE = (" ", ", ", " (", " - ", ' "', " “", "/", ",\n", "\n")
+# A record is often signed with a login.
+_SIGNING = ("signed", "cosigned", "entered", "verified", "authenticated", "author")
 _FILLERS = ("is", "was", "by")
 _DOTTED_CREDENTIALS = ("m.d", "d.o.", "r.n", "p.a.", "n.p.")
 
@@ -87,6 +90,8 @@ def after_roles(words: Words) -> Iterator[Span]:
             yield initials
         if _follows_role(words, index, name, labelled):
             yield from _names_from(words, name)
+        elif words.text[index] in _SIGNING and not words.kind[name] & (Is.MEANINGFUL | Is.SINGLE):
+            yield from account_name(words.view, words.start[name])
 
 
 def _initials(words: Words, role: int, name: int, labelled: bool) -> Span | None:
@@ -112,6 +117,8 @@ def _follows_role(words: Words, role: int, name: int, labelled: bool) -> bool:
         return _surely_starts_name(words, name)
     if _starts_name(words, name):
         return bool(kind & (Is.CAPITAL | Is.GIVEN) or not kind & Is.MEANINGFUL)
+    if labelled and kind & Is.COMMON_NAME and kind & Is.CAPITAL and not kind & NEVER and last_word(words, name) > name:
+        return True
     if kind & (NEVER | Is.SINGLE | Is.KEPT | Is.REGION | Is.GENERIC | Is.PERSON_VERB) or is_eponym(words, name):
         return False
     if not words.is_title_case(name):

@@ -22,7 +22,7 @@ def proper_names(words: Words) -> Iterator[Span]:
     # An everyday word at the start of a sentence has its capital anyway.
     unforced = words.starts - np.roll(words.ends, 1) == 1
     telling = bare | having(Is.COMMON_NAME | Is.GIVEN | Is.INSTITUTION) | (unforced & (listed | ~having(COMMONPLACE)))
-    likely = (titled & telling) | (listed & bare) | placed
+    likely = (titled & telling) | (listed & bare) | placed | having(Is.EPONYM)
     done = 0
     for index in words.where(likely & (~having(Is.FUNCTION) | having(Is.COMMON_NAME))):
         if words.start[index] >= done:
@@ -94,6 +94,13 @@ def _is_bare_name(words: Words, index: int, first: int, last: int) -> bool:
             kind & Is.SYLLABLE and kind & Is.COMMON_NAME and not patterns.GRADE.match(words.view.plain, words.end[last])
         )
         return len(word) > 2 or first < last or bool(short_surname)
+    if (
+        first < index
+        and words.kind[first] & Is.SINGLE
+        and words.mark_after(first) == "."
+        and words.gap(first)[-1] in " \n\0"
+    ):
+        return len(word) > 3 and words.gap(index) == ". "
     inner_capital = not words.view.folded[words.start[index] + 1 : words.end[index]].islower()
     if words.mark_after(index) == ":" or (inner_capital and not word.startswith(("mc", "mac", "de", "la"))):
         return False
@@ -143,6 +150,8 @@ def _stands_for_a_person(words: Words, index: int) -> bool:
 def _is_uncased_name(words: Words, index: int, first: int, last: int) -> bool:
     """In capitals or in small letters, an unlisted word is more often an abbreviation than a name."""
     kind, word = words.kind[index], words.text[index]
+    if kind & (Is.EPONYM | Is.ORDINARY | Is.KEPT) == Is.EPONYM:
+        return bool(words.previous(first) & Is.PERSON_BEFORE or words.following(last) & Is.PERSON_VERB)
     if kind & Is.MEANINGFUL or not kind & Is.NAME:
         return False
     others = [words.kind[part] for part in range(first, last + 1) if part != index]

@@ -58,7 +58,8 @@ def _tells_of_person(words: Words, index: int) -> bool:
     if kind & Is.KEPT and not kind & (Is.GIVEN | Is.EPONYM):
         return bool(kind & Is.NAME and words.following(index) & Is.PERSON_VERB)
     if kind & (Is.KEPT | Is.CLINICAL) or (kind & Is.ORDINARY and words.opens_sentence(index)):
-        return bool(kind & Is.COMMON_NAME) and words.mark_after(index) not in ":-"
+        listed = kind & Is.COMMON_NAME or (kind & Is.NAME and not kind & (Is.KEPT | Is.CLINICAL))
+        return bool(listed) and words.mark_after(index) not in ":-"
     return len(word) > 2 and (bool(kind & (Is.NAME | Is.ORDINARY)) or is_unlisted(words, index))
 
 

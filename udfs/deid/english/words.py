@@ -27,7 +27,7 @@ class Is:
     PLACE_BEFORE, MOVED, FACILITY, SURE_FACILITY, FACILITY_WORD, GENERIC = _bits(6)
     STREET, STREET_SHORT, STREET_BEFORE, DWELLING, DISTRICT = _bits(5)
     ADDRESS_LABEL, EMPLOYER_LABEL, ID_LABEL, NUMBER_LABEL, PHONE_LABEL = _bits(5)
-    MONTH, HOLIDAY, NUMERAL, GREAT_AGE, SEX = _bits(5)
+    MONTH, SEASON, HOLIDAY, NUMERAL, GREAT_AGE, SEX = _bits(6)
     # How the word is written here: first letter a capital, all capitals, one letter, joined to a digit.
     CAPITAL, SHOUTED, SINGLE, GLUED = _bits(4)
 

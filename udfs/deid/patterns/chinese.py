@@ -15,6 +15,10 @@ KIND_OF_CENTRE = Pattern(r"(?:体检|检验|服务|疾控|医学|医疗|日间|�
 
 _NEXT_LABEL = f"(?:民族|职业|婚姻|电话|邮编|联系|入院|出生|工作|性别|年龄|现住|病史|记录|户籍|住址|籍贯){HAN}{{0,4}}:"
 FIELD = Pattern(rf"(?:\ {{0,3}}:\ {{0,3}}|[为是]|\ {{1,3}}) (?P<value> (?:(?!{_NEXT_LABEL})[^\s\0,;。、|:]){{2,60}} )")
+# 刘 洋: a form pads a short name to the width of a long one.
+SPACED_NAME = Pattern(rf"""
+    [\ :]{{1,5}} (?P<name> {HAN} (?P<gap>\ {{1,2}}) {HAN} (?: (?P=gap) {HAN} (?!\ {{0,4}}{HAN}\ ?:) )? ) (?!{HAN}|\ ?:)
+""")
 NO_ANSWER = Pattern("无|不详|未|同上|本地|当地|本市|原籍|退休|务农|待业|暂无|否认|个体|自由|[-/]")
 
 AGE_AND_SEX = Pattern(r"[\ ,(|/]{0,4} (?:性别:?)? (?: [男女]性?(?![^\W\d]) | [fm][\ /] | \d{1,3}岁 )")

@@ -54,7 +54,7 @@ LEADS_TO_SCORE = Pattern(r"""
             |apgars?|vas|nrs|mrc|joa|slums|reflexes|dtrs?|pulses?|pupils?|vision|acuit(?:y|ies)|va|bp|ratio|bipap
             |recall(?:ed|s)?|cpap|peep|psv?|settings?|nodes?|bottles|cultures|sets|severity|intensity|headache|roughly
             |about|approximately|only|levels?|ac|gravida|para|[rl][ul]e|od|os|ou|i:e|ast/alt|ph|inr )\b
-      | 肌力 | 瞳孔 | 评分 | 总分 | 得分 | 疼痛 | 视力 | 血压 | 比值 | [率约占] | 淋巴结 | 转移 | [组癌]\(
+      | 肌力 | 瞳孔 | 评分 | 总分 | 得分 | 疼痛 | 视力 | 血压 | 比值 | [率约占] | 淋巴结 | 转移 | 月经 | [组癌]\(
       | [颈胸腰骶上中下前后外内第组]\Z )
     (?: [^.;。\n\d]{0,18} | [^.;。\n]{0,14}\d/\d\d?[^.;。\n\d]{1,8} ) \Z
 """)
@@ -88,11 +88,14 @@ HOLIDAY = Pattern(r"""
         | (?:labou?r|memorial|independence|veterans'?|columbus|boxing|presidents'?)\ day
         | (?:valentine|mother|father|patrick)'?s\ day ) \Z
 """)
+SEASON = Pattern(
+    rf"(?:spring|summer|autumn|winter|(?<!a\ )fall) (?:\ of)? [ ] {_YEAR} (?!\d) | {_YEAR}年[春夏秋冬][天季]?"
+)
 DAY_OF_MONTH = Pattern(rf"""
     (?<=\bthe\ ) {_DAY}(?:st|nd|rd|th)
     (?= [.,;)\n] | \ (?:at|and\ (?!\d|the\ \d)|of\ (?:this|last|next|the)\ month|when|with|for|s?he) )
 """)
-LEADS_TO_DAY = Pattern(r"\b(?:on|since|until|by|from|for|[a-z]+day,?)\ the\ \Z")
+LEADS_TO_DAY = Pattern(r"\b(?:on|since|until|till|by|from|for|[a-z]+day,?)\ the\ \Z")
 WEEKDAY_BEFORE = Pattern(rf"\b(?:{_WEEKDAY}|mon|tues?|wed|thur?s?|fri) \.?,?\ (?:the\ )? \Z")
 
 _NUMERALS = "0-9〇○零一二三四五六七八九十廿卅壹贰叁肆伍陆柒捌玖拾"
