@@ -56,8 +56,9 @@ def _show(performance: Sequence[Performance]) -> None:
     _print(
         Listing(title="Against the baseline, with 95% intervals", columns=[positive, model.name, BASELINE], rows=rows)
     )
-    if len(performance) > 2:
-        _print(measures_table(performance, ("sensitivity", "specificity") if model.positive else ("accuracy", "top_2")))
+    comparable = [each for each in performance if each.positive == model.positive]
+    if len(comparable) > 2:
+        _print(measures_table(comparable, ("sensitivity", "specificity") if model.positive else ("accuracy", "top_2")))
     # The first performance for each set of classes, since the plans of ICH have two sets.
     for each in reversed({len(each.classes): each for each in reversed(performance)}.values()):
         if len(each.classes) > 2:
