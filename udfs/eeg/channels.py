@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from . import labels
 from .header import Header, Signal
-from .unusable import MAX_CHANNELS, MIN_RATE, Unusable
+from .unusable import MAX_CHANNELS, MAX_RATE, MIN_RATE, Unusable
 
 REGIONS = ("frontopolar", "frontal", "temporal", "central", "parietal", "occipital")
 # Microvolts a step. Outside this a range is nonsense, and its powers would overflow float32.
@@ -63,16 +63,14 @@ def eeg_channels(header: Header) -> list[Channel]:
     """The scalp electrodes if the recording names them, or else every signal that may be EEG, with no place."""
     channels = [Channel(signal, electrodes_of(signal.label)) for signal in header.signals]
     channels = [channel for channel in channels if header.rate(channel.signal) >= MIN_RATE and _may_be_eeg(channel)]
-    named = [channel for channel in channels if channel.electrodes]
-    unmistakable = sum(bool(labels.UNMISTAKABLE.match(channel.electrodes[0])) for channel in named)
-    if unmistakable >= 2 or 3 * len(named) >= len(channels):
-        chosen = _without_common_reference(named)
+    if _names_electrodes(channels):
+        chosen = _without_common_reference([channel for channel in channels if channel.electrodes])
     else:
         typed = [channel for channel in channels if channel.signal.label.upper().startswith("EEG")]
         chosen = [Channel(channel.signal, ()) for channel in typed or channels]
     if not chosen:
         raise Unusable("no_eeg_channels")
-    if len(chosen) > MAX_CHANNELS:
+    if len(chosen) > MAX_CHANNELS or any(header.rate(channel.signal) > MAX_RATE for channel in chosen):
         raise Unusable("too_large")
     return chosen
 
@@ -82,6 +80,14 @@ def _may_be_eeg(channel: Channel) -> bool:
     if labels.NOT_EEG.search(signal.label.upper()) or labels.OTHER_UNITS.search(signal.unit.casefold()):
         return False
     return PLAUSIBLE_GAIN[0] <= abs(channel.microvolts) <= PLAUSIBLE_GAIN[1]
+
+
+def _names_electrodes(channels: list[Channel]) -> bool:
+    """False too for a cap or a depth electrode numbered A1, B1, C1, ..., where a few labels only look like places."""
+    names = [channel.electrodes[0] for channel in channels if channel.electrodes]
+    numbered = sum(not channel.electrodes and any(map(str.isdigit, channel.signal.label)) for channel in channels)
+    unmistakable = sum(bool(labels.UNMISTAKABLE.match(name)) for name in names)
+    return bool(names) and (unmistakable >= 2 or 2 * len(names) >= numbered)
 
 
 def _without_common_reference(channels: list[Channel]) -> list[Channel]:

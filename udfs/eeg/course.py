@@ -48,8 +48,8 @@ def _peak(series: np.ndarray) -> np.ndarray:
 
 
 def _lean(series: np.ndarray) -> np.ndarray:
-    """How much further the series strays above its median than below."""
-    return np.arcsinh(_peak(series) - _peak(-series) - 2 * np.median(series, axis=0))
+    """How much further the series goes above zero than below."""
+    return np.arcsinh(_peak(series) - _peak(-series))
 
 
 OVER_TIME: dict[str, Callable[[np.ndarray], np.ndarray]] = {

@@ -34,7 +34,7 @@ DERIVATION = re.compile(
 UNMISTAKABLE = re.compile(r"FP\d|.*Z")
 
 NOT_EEG = re.compile(
-    r"E[CK]G|EOG|EMG|ERG|EXG|PHOT|ANNOT|STATUS|TRIG|MARK|EVENT|STIM|RESP|FLOW|THOR|CHEST|ABD|SNOR|NASAL|THERM|TEMP\b"
+    r"E[CK]G|EOG|EMG|ERG|EXG|PHOT|ANNOT|STATUS|TRIG|MARK|EVENT|STIM|RESP|FLOW|THOR|CHEST|ABD|SNOR|NASAL|THERM|^TEMP\b"
     r"|S[AP]O2|CO2|PLETH|PULSE|OXI|CHIN|BURSTS|SUPPR|GYR|COUNTER|BATTERY|心电|肌电|眼电|呼吸|血氧|闪光"
     r"|(?<![A-Z])(?:[LR]OC|[LR][UL]C|IBI|DC|HR|PR|BP|GSR|EDA|PPG|ACC[A-Z]*|LEG|POS|POSITION|VNS|AUX|STI|OSAT|MIC)(?![A-Z])"
     r"|\$|^[-.]+\d*$"
@@ -53,4 +53,4 @@ MICROVOLTS = {
     "volt": 1e6,
     "volts": 1e6,
 }
-OTHER_UNITS = re.compile(r"%|bpm|deg|°|mmhg|cmh2o|bool|ohm|hz|^m?g$|^m?s$|/")
+OTHER_UNITS = re.compile(r"%|bpm|deg|°|mmhg|cmh2o|bool|ohm|hz|^m?g$|^m?s$|^[^v]*/")

@@ -41,12 +41,13 @@ def _shape(wave: np.ndarray) -> Measures:
     part_power = np.moveaxis(np.vecdot(parts, parts), -1, 0).copy() * (PARTS / LENGTH) + FLOOR
     power, log_parts = part_power.mean(axis=0), np.log(part_power)
     size = np.abs(wave)
+    # 0.11 for a sine, 0.23 for noise, and far more where a few samples hold the power.
+    peakedness = np.log(np.sqrt(power) / (size @ _MEAN + FLOOR**0.5))
     return {
         "power": np.log(power),
         "quietest": log_parts.min(axis=0),
         "burstiness": np.log(np.log(power) - log_parts.mean(axis=0) + 0.02),
-        # Near 0.8 for noise, 0.9 for a sine, and far less where a few samples hold the power.
-        "sharpness": -np.log((size @ _MEAN + FLOOR**0.5) / np.sqrt(power)),
+        "sharpness": np.log(np.maximum(peakedness - 0.15, 0) + 0.03),
         # Its sign would depend on the montage.
         "skew": np.abs(np.vecdot(wave, size)) / (LENGTH * power),
     }

@@ -37,7 +37,7 @@ class Scalp:
 
     def features(self) -> dict[str, float]:
         kept = np.flatnonzero(self.windows >= self.windows.max() / 2)
-        channels = [self.channels[row] for row in kept]
+        channels = [self.channels[row] for row in kept.tolist()]
         covariance = self.sums[:, kept[:, None], kept] / np.sqrt(np.outer(self.windows[kept], self.windows[kept]))
         if len(kept) >= AVERAGE_CHANNELS and all(len(channel.electrodes) < 2 for channel in channels):
             covariance -= covariance.mean(axis=1, keepdims=True)

@@ -1,12 +1,13 @@
 """Comparing fingerprints: the cosine, after each value is standardised over the corpus."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 # Below this a deviation is rounding error, which standardising would blow up into a feature.
 CONSTANT = 1e-6
 
 
-def standardised(matrix: np.ndarray, reference: np.ndarray | None = None) -> np.ndarray:
+def standardised(matrix: ArrayLike, reference: ArrayLike | None = None) -> np.ndarray:
     """Fingerprints (one a row, or a single one) as z-scores over `reference`, or over themselves, with unit length.
 
     A value that never varies in the reference counts for nothing, and a row at the reference's mean stays all zeros.

@@ -4,6 +4,7 @@ MAX_FILE_BYTES = 1 << 40
 MAX_DAYS = 14
 MAX_CHANNELS = 1024
 MAX_SAMPLES_A_SECOND = 10_000_000
+MAX_RATE = 50_000
 MIN_RATE = 50
 MIN_SECONDS = 1
 
@@ -15,8 +16,8 @@ REASONS = {
     "too_short": f"The recording has no unbroken stretch of {MIN_SECONDS} s. Check that the export finished.",
     "flat_signal": "Every EEG channel is constant. Check that the electrodes were connected.",
     "too_large": (
-        f"The recording passes {MAX_FILE_BYTES >> 40} TiB, {MAX_DAYS} days, {MAX_CHANNELS:,} EEG channels or "
-        f"{MAX_SAMPLES_A_SECOND:,} samples a second over all signals. Split it, or export it at a lower rate."
+        f"The recording passes {MAX_FILE_BYTES >> 40} TiB, {MAX_DAYS} days, {MAX_CHANNELS:,} EEG channels, "
+        f"{MAX_RATE:,} Hz in one or {MAX_SAMPLES_A_SECOND:,} samples a second in all. Split it, or lower its rate."
     ),
 }
 
