@@ -9,7 +9,8 @@ COHORT = Cohort(
     included=(
         *(f"G0{digit}" for digit in range(9)),
         *(f"A8{digit}" for digit in range(10)),
-        *"G131 A17 A321 A390 A521 B003 B004 B010 B011 B020 B021 B050 B262 B375 B451 B582 B690".split(),
+        *("G131", "A17", "A321", "A390", "A521", "B003", "B004", "B010", "B011", "B020", "B021"),
+        *("B050", "B262", "B375", "B451", "B582", "B690"),
     ),
     excluded=("G09", "I677"),
     rival=(),

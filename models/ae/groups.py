@@ -1,0 +1,55 @@
+"""The lexicon's concepts behind each symptom fact. A concept stands for all that are narrower, too."""
+
+from functools import cache, lru_cache
+
+from ...udfs.concepts.catalog import Catalog
+
+_MOVEMENTS = ("involuntary movements", "tremor", "twitching", "tics", "asterixis")
+_GROUPS = {
+    "psychiatric": ("psychiatric symptom", "delirium"),
+    "seizure": ("seizure",),
+    "memory_deficit": ("memory impairment",),
+    "reduced_consciousness": ("reduced consciousness",),
+    "involuntary_movement": _MOVEMENTS,
+    "fever": ("fever",),
+    "headache": ("headache",),
+    "altered_mental_status": ("altered mental status", "lethargy", "personality change"),
+    "cognitive_dysfunction": ("cognitive impairment", "confusion", "inattention"),
+    "speech_dysfunction": ("speech disturbance",),
+    "movement_disorder": (*_MOVEMENTS, "rigidity", "catatonia", "parkinsonism", "bradykinesia"),
+    "dysautonomia": ("dysautonomia", "hypoventilation", "hypersalivation", "orthostatic hypotension"),
+    "focal_finding": ("focal neurological deficit", "aphasia", "ataxia", "ophthalmoplegia", "Babinski sign"),
+    "facial_dyskinesia": ("orofacial dyskinesia",),
+    "faciobrachial_seizure": ("faciobrachial dystonic seizure",),
+    "refractory_seizure": ("refractory seizures",),
+    "viral_prodrome": (
+        *("flu-like symptoms", "upper respiratory infection", "influenza"),
+        *("rhinorrhea", "sore throat", "low-grade fever"),
+    ),
+}
+
+# What a witness sees of a seizure, and how much each sign says. Those of one sentence add up.
+SEIZURE_POINTS = 5
+BRIEF_POINTS = 2
+SEIZURE_SIGNS = {
+    **dict.fromkeys(("eye rolling", "foaming at the mouth", "tongue biting"), ("telling", 4)),
+    **dict.fromkeys(("myoclonus", "twitching"), ("jerking", 3)),
+    "staring spell": ("staring", 3),
+    "tremor": ("jerking", 2),
+    **dict.fromkeys(("stiffness", "rigidity", "trismus"), ("stiff", 2)),
+    **dict.fromkeys(("loss of consciousness", "unresponsiveness"), ("unaware", 2)),
+    **dict.fromkeys(("automatism", "orofacial dyskinesia", "deja vu", "aura"), ("automatic", 2)),
+}
+
+_catalog = cache(Catalog)
+
+
+@lru_cache(maxsize=4096)
+def lineage(concept: str) -> tuple[str, ...]:
+    """The concept, and all that it is a kind of."""
+    return concept, *_catalog().broader(concept)
+
+
+@lru_cache(maxsize=4096)
+def facts_of(concept: str) -> tuple[str, ...]:
+    return tuple(fact for fact, concepts in _GROUPS.items() if not set(concepts).isdisjoint(lineage(concept)))
