@@ -1,0 +1,28 @@
+"""The counts of each cohort that the report draws."""
+
+from pyspark.sql import Column
+from pyspark.sql import functions as F
+
+from ...schemas.models import MODELS
+from ..run import Run
+from .measures import HISTOGRAMS, SHARES, Histogram
+
+
+def distributions(run: Run) -> dict[str, dict[str, int]]:
+    """Under `<task>.<column>`, how many scores have each value. A histogram's values are its bins, counted from 0."""
+    values = {}
+    for task in MODELS:
+        values |= {f"{task}.{name}": F.when(F.col("task") == task, F.col(name)) for name in ("cohort_basis", "status")}
+        values |= {f"{task}.{name}": F.col(f"{task}.{name}") for name in SHARES[task]}
+        values |= {f"{task}.{each.column}": _bin(task, each) for each in HISTOGRAMS[task]}
+    pairs = F.create_map(*(part for name, value in values.items() for part in (F.lit(name), value.cast("string"))))
+    counted = run.staged("scores").select(F.explode(pairs)).where(F.col("value").isNotNull()).groupBy("key", "value")
+    counts: dict[str, dict[str, int]] = {}
+    for name, value, count in sorted(counted.count().collect()):
+        counts.setdefault(name, {})[value] = count
+    return counts
+
+
+def _bin(task: str, histogram: Histogram) -> Column:
+    value = F.col(f"{task}.{histogram.column}")
+    return F.when(value.isNotNull(), F.least(F.floor(value / histogram.width + 1e-9), F.lit(histogram.bins - 1)))
