@@ -131,7 +131,8 @@ def _tail(text: str) -> str:
 def show_totals(searcher: Searcher, results: Results, cohort: Path | None, to_stderr: bool) -> None:
     reports, hits = len(searcher.index), len(results.hits)
     lines = [
-        f"Patients who meet every criterion: {results.full_matches:,}. Listed: {hits:,}.",
+        f"Patients who meet every criterion: {results.full_matches:,}."
+        f" Signal neighbours: {results.neighbours:,}. Listed: {hits:,}.",
         f"Reports searched: {reports:,}. {_linked(searcher)}",
     ]
     if not reports:

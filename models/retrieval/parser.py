@@ -37,7 +37,7 @@ def parse(text: str, vocabulary: Vocabulary | None) -> Query:
         raise SettingsError(f"The query is too long: it may have {LONGEST_QUERY:,} characters.")
     text = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
     reader = _Reader(text, vocabulary)
-    reader.read(tokens_of(text, vocabulary and vocabulary.terms))
+    reader.read(tokens_of(text, vocabulary.terms if vocabulary else None))
     query = reader.query()
     if not (query.included or query.excluded or query.sex) and query.ages is None:
         if not (phrase := phrases_of([text])[0]):

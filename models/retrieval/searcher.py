@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -19,7 +19,7 @@ from .parser import parse
 from .places import FAR, Mask, Places, distance
 from .query import Criterion, Query
 from .ranking import Ranker, Ranking
-from .recordings import Recordings
+from .recordings import Recording, Recordings
 from .vocabulary import Vocabulary
 
 # The study's λ and δ: the nearest recordings of each of the best reports join the results.
@@ -29,7 +29,7 @@ _MOST_RECORDINGS = 8
 
 
 class Hit(NamedTuple):
-    """A patient's best report. A neighbour has the score of the report whose recording it resembles."""
+    """A patient's best report. Neighbours have the score of the hit before them."""
 
     note_key: str
     patient_key: str
@@ -54,6 +54,7 @@ class Highlight(NamedTuple):
 class Results:
     query: Query
     hits: list[Hit]
+    neighbours: int  # The patients that signals add, whether or not `hits` has room for them.
     _ranker: Ranker
     _ranking: Ranking
 
@@ -143,8 +144,14 @@ class Searcher:
         query, ranker = parse(text, self.vocabulary if dictionary else None), self.ranker(dictionary)
         ranking = ranker.rank(query)
         order = ranking.order if partial else ranking.order[ranking.is_full[ranking.order]]
-        hits = self._hits(ranking, order, SOURCES if neighbours and len(self.recordings) else 0)
-        return Results(query, list(islice(hits, top)), ranker, ranking)
+        order = order[np.sort(np.unique(self.index.patients[order], return_index=True)[1])]
+        # A signal is weaker evidence than a report's own words, so no neighbour passes a full match.
+        leading = order[: int(ranking.is_full[order].sum()) or SOURCES]
+        near = self._neighbours(ranking, leading) if neighbours else []
+        taken = {hit.patient_key for hit in near}
+        rest = (hit for hit in self._hits(ranking, order[len(leading) :]) if hit.patient_key not in taken)
+        hits = list(islice(chain(self._hits(ranking, leading), near, rest), top))
+        return Results(query, hits, len(near), ranker, ranking)
 
     def synonyms(self, criterion: Criterion) -> list[str]:
         """The other concepts and wordings that count for a criterion, of those that the reports hold."""
@@ -162,33 +169,33 @@ class Searcher:
         words = () if criterion.concept else criterion.phrase
         return [criterion.typed[start:end] for term, start, end in words if term not in self.index.terms]
 
-    def _hits(self, ranking: Ranking, order: NDArray[np.int64], sources: int) -> Iterator[Hit]:
-        patients, listed = self.index.patient_keys, set()
-        # A patient who meets the query in their own words is listed for that, and never as a neighbour.
-        matched = self.index.patients_with(order[ranking.is_full[order]])
-        # A recording with no report is no neighbour, since nothing shows that it keeps to the exclusions.
-        among = np.append(ranking.may_neighbour, False)[self._linked]
-        for report in map(int, order):
-            if patients[report] in listed:
-                continue
-            listed.add(patients[report])
-            hit = self._hit(report, float(ranking.scores[report]), "full" if ranking.is_full[report] else "partial")
-            yield hit
-            sources -= 1
-            for neighbour in self._neighbours(report, hit.score, among) if sources >= 0 else ():
-                patient = self.index.patients[self.index.report_of[neighbour.note_key]]
-                if neighbour.patient_key not in listed and not matched[patient]:
-                    listed.add(neighbour.patient_key)
-                    yield neighbour
+    def _hits(self, ranking: Ranking, reports: NDArray[np.int64]) -> Iterator[Hit]:
+        for report in map(int, reports):
+            yield self._hit(report, float(ranking.scores[report]), "full" if ranking.is_full[report] else "partial")
 
-    def _neighbours(self, report: int, score: float, among: Mask) -> Iterator[Hit]:
+    def _neighbours(self, ranking: Ranking, leading: NDArray[np.int64]) -> list[Hit]:
+        """The patients that the first reports' recordings add to the leading ones."""
+        index, is_listed = self.index, self.index.patients_with(leading)
+        found = []
+        for source in leading[:SOURCES].tolist():
+            for eeg_key, _, note_key, similarity in self._nearest(source, ranking.may_neighbour):
+                report = index.report_of[note_key or ""]
+                if not is_listed[index.patients[report]]:
+                    is_listed[index.patients[report]] = True
+                    hit = self._hit(report, float(ranking.scores[leading[-1]]), "neighbour")
+                    found.append(
+                        hit._replace(eeg_key=eeg_key, neighbour_of=index.note_keys[source], similarity=similarity)
+                    )
+        return found
+
+    def _nearest(self, report: int, allowed: Mask) -> list[Recording]:
+        """A recording with no report is passed over, since nothing shows that it keeps to the exclusions."""
         index, recordings = self.index, self.recordings
-        among = among & (index.patients[self._linked] != index.patients[report])
         own = [key for key in index.eeg_keys(report) if key in recordings.row_of][:_MOST_RECORDINGS]
+        among = np.append(allowed & (index.patients != index.patients[report]), False)[self._linked]
         near = [recording for key in own for recording in recordings.like_stored(key, NEIGHBOURS, among)]
-        for eeg_key, _, note_key, similarity in sorted(near, key=lambda recording: -recording.similarity)[:NEIGHBOURS]:
-            found = self._hit(index.report_of[note_key or ""], score, "neighbour")
-            yield found._replace(eeg_key=eeg_key, neighbour_of=index.note_keys[report], similarity=similarity)
+        best = {found.eeg_key: found for found in sorted(near, key=lambda recording: recording.similarity)}
+        return sorted(best.values(), key=lambda recording: -recording.similarity)[:NEIGHBOURS]
 
     def _hit(self, report: int, score: float, match: Literal["full", "partial", "neighbour"]) -> Hit:
         index = self.index

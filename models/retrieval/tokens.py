@@ -1,7 +1,7 @@
 """Cuts a query into concepts, ages, sites, the words of `grammar.toml`, and free words."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -96,7 +96,7 @@ def _blanked(text: str, taken: bytearray, blank: str) -> str:
     return "".join(blank if gone else character for character, gone in zip(text, taken, strict=True))
 
 
-def tokens_of(text: str, find_terms: Any) -> list[Token]:
+def tokens_of(text: str, find_terms: Callable[[str], list[Term]] | None) -> list[Token]:
     """`find_terms` gives a text's concepts, or is None to search without the dictionary."""
     lower, taken = plain(text), bytearray(len(text))
     first, roles = _grammar()

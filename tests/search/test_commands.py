@@ -55,13 +55,19 @@ def out(publish):
     return publish(reports, [*fingerprints, unlinked], key_check=KEY.check)
 
 
-def test_neighbours_follow_their_source_and_keep_to_filters_and_exclusions(out):
+def test_neighbours_keep_to_filters_and_exclusions(out):
     found = lines("search", "--out", out, QUERY)
     assert [(line["eeg_key"], line["match"], line["neighbour_of"]) for line in found] == [
         ("source", "full", None),
         *((name, "neighbour", KEYS["source"]) for name in ("alike", "less alike", "least alike")),
     ]
     assert [line["patient_key"] for line in lines("search", "--out", out, QUERY, "--exact")] == ["ann"]
+
+
+def test_a_neighbour_never_passes_a_full_match(out):
+    found = lines("search", "--out", out, "TIRDA")
+    assert [line["match"] for line in found] == ["full", "full", "neighbour", "neighbour"]
+    assert [line["score"] for line in found] == sorted((line["score"] for line in found), reverse=True)
 
 
 def test_the_table_explains_itself_and_prints_text_as_text(out):
