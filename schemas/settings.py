@@ -1,6 +1,7 @@
 """The settings model, and the TOML file that holds it."""
 
 import codecs
+import re
 import tomllib
 from datetime import datetime
 from pathlib import Path
@@ -27,9 +28,20 @@ def _located(value: Any, info: Info) -> Any:
     if not isinstance(value, str | Path):
         return value
     value = str(value).removeprefix("file://")
+    if value.startswith("jdbc:"):
+        return _jdbc_url(value)
     if "://" in value:
         return value.rstrip("/")
     return str(Path((info.context or {}).get("folder", ""), Path(value).expanduser()).resolve())
+
+
+def _jdbc_url(url: str) -> str:
+    """URLs reach command lines, logs and messages."""
+    if not url.startswith("jdbc:"):
+        raise ValueError("a JDBC URL starts with jdbc:")
+    if re.search(r"(password|pwd)\s*=|//[^/?;@]*:[^/?;@]*@|:\w+/[^/@]+@", url, re.IGNORECASE):
+        raise ValueError("take the password out of the URL, and put it in NIGHTROUNDS_JDBC_PASSWORD")
+    return url
 
 
 def _listed(value: Any) -> Any:
@@ -68,9 +80,10 @@ class _Model(BaseModel):
 
 
 class Files(_Model):
-    """A file or folder, as a URI or relative to the source."""
+    """A file or folder, as a URI or relative to the source; or a `table` of the database or of Spark's catalog."""
 
     path: str | None = None
+    table: str | None = None
     format: Literal["parquet", "csv", "jsonl"] | None = None
     encoding: Encoding | None = None
 
@@ -79,20 +92,32 @@ class Files(_Model):
     def _path_alone(cls, value: Any) -> Any:
         return {"path": value} if isinstance(value, str) else value
 
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if sum(bool(getattr(self, name, None)) for name in ("path", "table", "sql")) > 1:
+            raise ValueError("give one of `path`, `table` and `sql`, not both")
+        return self
+
 
 class TableSource(Files):
-    """One source of a table. With neither `path` nor `sql`, it is the file or folder named for the table."""
+    """One source of a table. With no `path`, `table` or `sql`, it is whatever is named for the table."""
 
     sql: str | None = None
     columns: dict[str, str] = {}
     sections: list[str] = []
     note_type: str | None = None
 
-    @model_validator(mode="after")
-    def _one_origin(self) -> Self:
-        if self.path and self.sql:
-            raise ValueError("give `path` or `sql`, not both")
-        return self
+
+class JdbcSettings(_Model):
+    """`url` is for a database beside a `source` that is a folder. The password is never a setting."""
+
+    url: Annotated[str, AfterValidator(_jdbc_url)] | None = None
+    user: str | None = None
+    driver: str | None = None
+    jars: Annotated[list[Location], BeforeValidator(_listed)] = []
+    default_schema: str | None = None
+    partitions: Annotated[int, Field(ge=1, le=256)] = 4
+    hash: Annotated[str, Field(pattern=r"\{\}")] | None = None
 
 
 class TextSettings(_Model):
@@ -130,6 +155,10 @@ class SearchSettings(_Model):
     note_types: list[NoteType] = ["eeg"]
 
 
+class ReportSettings(_Model):
+    samples: Annotated[int, Field(ge=0, le=20)] = 0
+
+
 class GateSettings(_Model):
     max_reject_rate: Share = 0.05
     max_leak_rate: Share = 0.001
@@ -154,6 +183,7 @@ class Settings(_Model):
     until: datetime | None = None
     inputs: dict[Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")], Files] = {}
     tables: dict[str, Annotated[list[TableSource], BeforeValidator(_listed)]] = {}
+    jdbc: JdbcSettings = JdbcSettings()
     note_types: dict[str, NoteType] = {}
     text: TextSettings = TextSettings()
     ich: IchSettings = IchSettings()
@@ -161,6 +191,7 @@ class Settings(_Model):
     fuo: FuoSettings = FuoSettings()
     eeg: EegSettings = EegSettings()
     search: SearchSettings = SearchSettings()
+    report: ReportSettings = ReportSettings()
     gates: GateSettings = GateSettings()
 
     @model_validator(mode="after")
