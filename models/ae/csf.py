@@ -117,7 +117,9 @@ def _bands(passage: Passage, statement: Statement) -> Iterator[Found]:
     for match in words.BANDS.all(text, statement.start, statement.end):
         start, end = _part(passage, match)
         outcome = words.OUTCOME.search(text, match.end(), min(end, statement.end))
-        if outcome and kind(outcome) == "negative" or passage.denied(*match.span()):
+        if words.NOT_IN_SERUM.match(text, match.end()):
+            yield passage.found("csf_oligoclonal_bands", True, start, end)
+        elif (outcome and kind(outcome) == "negative") or passage.denied(*match.span()):
             yield passage.found("csf_oligoclonal_bands", False, start, end)
         elif (outcome and kind(outcome) == "positive") or not (outcome or _is_listed_as_sent(passage, match)):
             yield passage.found(

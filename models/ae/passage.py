@@ -55,7 +55,7 @@ class Passage:
         return start, end
 
     def frame(self, start: int, end: int) -> str | None:
-        """`other` for another person's finding, `past` for an earlier illness's, `prospect` for one that may come."""
+        """Why a finding is not of this illness: `other` person, `past` illness, `habit`, or mere `prospect`."""
         first, last = self.sentence(start)
         if first not in self._frames:
             self._frames[first] = list(filter(self._opens, words.FRAME.all(self.text, first, last)))

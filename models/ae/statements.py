@@ -10,7 +10,7 @@ from .patterns import results as words
 from .symptoms import HISTORY
 
 _RESULT_SECTIONS = ("investigations", "imaging")
-_REPORT_SECTIONS = ("findings", "description", "impression", "diagnosis")
+_REPORT_SECTIONS = ("findings", "description", "impression")
 _SILENT_SECTIONS = (
     *("past_medical_history", "surgical_history", "family_history", "social_history"),
     *("differential_diagnosis", "clinical_correlation", "technique", "introduction"),
@@ -42,12 +42,16 @@ class _Subject(NamedTuple):
 def statements_in(passage: Passage) -> Iterator[Statement]:
     names = list(words.TOPIC.all(passage.text))
     starts, reported = [name.start() for name in names], _reported(passage, names)
+    # What stands before a report's findings is the reason for the request.
+    body = (
+        _REPORT_SECTIONS if any(each.label in _REPORT_SECTIONS for each in passage.note.sections) else (None, "other")
+    )
     carried: Sequence[str] = ()
     previous = None
     for start, end in passage.sentences():
         section = passage.section(start)
         own = names[bisect_left(starts, start) : bisect_left(starts, end)]
-        if reported and (section is None or section in _REPORT_SECTIONS):
+        if reported and section in body:
             carried = [reported]
         elif carried and (section not in (previous, *_RESULT_SECTIONS) or not _goes_on(passage, section, start)):
             carried = ()
@@ -84,7 +88,7 @@ def _subjects(text: str, first: int, names: Sequence[Match]) -> list[_Subject]:
             subjects.append(_Subject([test], start, end))
         elif last.tests == [test] or not text[last.end : start].strip() or _in_brackets(text, last.end, start):
             # "Serum oligoclonal bands" are the serum's, and "(blood 5.5)" does not change the subject.
-            continue
+            subjects[-1] = last._replace(end=end)
         elif _joined(text, first, last, start):
             subjects[-1] = _Subject([*last.tests, test], last.start, end)
         else:
@@ -124,5 +128,8 @@ def _split(
 
 
 def _lead(text: str, after: int, subject: _Subject, is_first: bool) -> int:
+    """Where a subject's words begin. A figure before its name is the last subject's, unless it reads "2 in the CSF"."""
     cut = words.CUT.last(text, after, subject.start)
-    return cut.end() if cut else after if is_first else subject.start
+    lead = cut.end() if cut else after if is_first else subject.start
+    has_figure = not is_first and words.FIGURE.search(text, lead, subject.start)
+    return subject.start if has_figure and not words.RESULT_BEFORE.search(text, lead, subject.start) else lead

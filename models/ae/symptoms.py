@@ -91,9 +91,9 @@ def _is_recent(passage: Passage, mention: Mention) -> bool:
 def _judged(passage: Passage, start: int, end: int, concept: str) -> Symptom | None:
     if passage.frame(start, end):
         return None
-    if concept == "tremor" and words.CHILL.search(passage.text, *passage.clause(start)):
-        concept = "chills"
-    elif concept == "confusion" and words.CLOUDED.match(passage.text, start):
+    if concept in words.LOOKALIKES and words.LOOKALIKES[concept].search(passage.text, *passage.clause(start)):
+        return None
+    if concept == "confusion" and words.CLOUDED.match(passage.text, start):
         concept = "reduced consciousness"
     return Symptom(start, end, concept, not passage.denied(start, end))
 
@@ -103,7 +103,9 @@ def _with_seizure(passage: Passage, start: int, end: int, symptoms: Sequence[Sym
     text, present = passage.text, [symptom for symptom in symptoms if symptom.present]
     signs = [symptom for symptom in present if symptom.concept in SEIZURE_SIGNS]
     is_seizure = any("seizure" in facts_of(symptom.concept) for symptom in present)
-    if signs and not is_seizure and _points(signs, words.BRIEF.search(text, start, end) is not None) >= SEIZURE_POINTS:
+    # How long it lasted may follow a semicolon.
+    reach = passage.sentence(end)[1] if text[end - 1] == ";" else end
+    if signs and not is_seizure and _points(signs, bool(words.BRIEF.search(text, start, reach))) >= SEIZURE_POINTS:
         is_seizure = True
         yield Symptom(signs[0].start, max(sign.end for sign in signs), "seizure", present=True)
     for symptom in symptoms:

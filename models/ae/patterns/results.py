@@ -20,11 +20,12 @@ TOPIC = Kinds(
         ),
     }
 )
-_QUALIFIERS = r"(?:brain|head|cranial|the|an?|routine|contrast|scan|video|both|his|her|头颅|颅脑|头部|脑|检查|平扫|增强|视频|常规| )*"
+_QUALIFIERS = r"(?:brain|head|cranial|t[12]-weighted|the|an?|routine|contrast|scan|video|both|his|her|头颅|颅脑|头部|脑|检查|平扫|增强|视频|常规| )*"
 JOINED = Cue(
     symbols=rf"{_QUALIFIERS}(?:(?:,? ?(?:and|n?or)\b|[、/+&及和与或]|以及){_QUALIFIERS}|(?P<comma>,){_QUALIFIERS})"
 )
 OPENS_CLAUSE = Cue(symbols=rf"(?:^|[,:.;。\n]){_QUALIFIERS}$")
+FIGURE = Cue(symbols=r"\d")
 CUT = Cue("但|而", "and|but|while|whereas|although", symbols=",")
 # The result comes first in "slowing on the EEG" and in "a normal MRI".
 RESULT_BEFORE = Cue(symbols=rf"\b(?:on|in|by|from) {_QUALIFIERS}$")
@@ -51,8 +52,8 @@ NORMAL = Cue(
 )
 
 MRI_FINDING = Cue(
-    "(?:高|异常|长t[12]|混杂)信号|信号(?:[稍略]?[增升]高|异常|改变)|肿胀|水肿|肿大|增粗|强化|[弥扩]散受限|病[灶变]|脓肿|炎[症性]|脑炎|渗出|坏死|脱髓鞘|结核瘤|[片斑]状影",
-    r"hyper-?intens\w+|(?:high|increased|abnormal|bright|altered|t2|flair)[ -](?:t2\S* |flair )?signal|signal (?:change|abnormalit|alteration|increase)\w*"
+    "(?:高|异常|长t[12]|混杂)信号|信号(?:[稍略偏]?[增升]?高|异常|改变)|肿胀|水肿|肿大|增粗|强化|[弥扩]散受限|病[灶变]|脓肿|炎[症性]|脑炎|渗出|坏死|脱髓鞘|结核瘤|[片斑]状影",
+    r"hyper-?intens\w+|(?:high|increased|abnormal|bright|altered|t2|flair)[ -](?:t2\S* |flair )?(?:signal|intensit\w+)|signal (?:change|abnormalit|alteration|increase)\w*"
     r"|(?:t2|flair) (?:change|abnormalit|prolongation)\w*|bright\w*|swelling|swollen|o?edema\w*|enhanc(?:ement|ing|es)|restrict\w+|lesions?|abscess\w*|inflam\w+"
     r"|\w*encephalitis|cerebritis|ventriculitis|exudates?|necro\w+|demyelinat\w+|tuberculomas?|pseudocysts|(?:enlarge\w+ (?:of )?(?:\w+ ){0,2})(?:amygdala|hippocamp)\w*"
     r"|(?:temporal|limbic|hippocampal|thalamic) (?:lobe )?(?:changes?|abnormalit\w+|involvement)",
@@ -82,18 +83,22 @@ BEYOND_LIMBIC = Cue(
 )
 
 EEG_FINDING = Cue(
-    "[慢尖棘]波|[变减偏较弥]慢|慢[化于活]|缓慢|[δθ]|放电|痫[样性]|癫痫|发作|周期性|三相波|[爆暴]发.?抑制|紊乱|解体|失律|低电压",
-    r"slow(?:ing|ed|er)?(?![ -]wave sleep| eye)|delta|theta|epilep\w+|spikes?|polyspikes?|sharp(?:s|[ -](?:and|waves?|slow))|discharges?|seizures?|ictal|periodic"
-    r"|triphasic|burst[ -]suppression|disorgani[sz]\w+|encephalopath\w+|[tfo]irda|[lg]rda|[lg]pds?|(?:bi)?pleds?|gpeds?|ncse|dysrhythmi\w+",
+    "[慢尖棘]波|[变减偏较弥]慢|慢[化于活]|缓慢|[δθ]|放电|痫[样性波]|发作|周期性|三相波|[爆暴]发.?抑制|紊乱|解体|失律|低电压|(?:节律|背景)[^,。\\d]{0,6}[1-7](?:\\.\\d)?(?:[-~][1-7](?:\\.\\d)?)? ?(?:hz|赫兹|次/秒|c/s)",
+    r"slow(?:ing|ed|er)?(?![ -]wave sleep| eye)|delta|theta|epilepti\w+|spikes?|polyspikes?|sharp(?:s|[ -](?:and|waves?|slow))|discharges?|seizures?|ictal|periodic"
+    r"|triphasic|burst[ -]suppression|disorgani[sz]\w+|encephalopath\w+|[tfo]irda|[lg]rda|[lg]pds?|(?:bi)?pleds?|gpeds?|ncse|dysrhythmi\w+"
+    r"|(?:rhythm|background|pdr)(?: (?:of|is|was|at|only|about))* [1-7](?:\.\d)?(?:(?:-| to )[1-7](?:\.\d)?)? ?hz",
 )
 EEG_BENIGN = Cue(
     "困倦|思睡|睡眠期?[^,。]{0,4}(?:生理|正常|顶)|顶尖波|过度换气|生理性|伪[差迹]|快波|β",
     r"(?:of|with|during|in) (?:drowsiness|hyperventilation)|vertex|physiologic\w*|benign|wicket|normal variant|art[ei]fact\w*|spike detection|beta",
 )
-EEG_CERTAIN = Cue("痫|放电|棘波|弥漫|局灶|颞", r"epilep\w+|discharges?|seizures?|focal|periodic|diffuse slowing")
+EEG_CERTAIN = Cue(
+    "痫|放电|棘波|弥漫|局灶|颞",
+    r"epilep\w+|discharges?|seizures?|focal|periodic|diffuse slowing|temporal s(?:harp|pike)\w*",
+)
 TEMPORAL = Cue("颞", r"\w*temporal\w*|tirda|[tf][3-8]")
 
-_NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d{1,7}(?:\.\d{1,4})?|\b(?:no|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty|forty|fifty|ninety)\b|[一二两三四五六七八九十]{1,3}(?=个))"
+_NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d{1,7}(?:\.\d{1,4})?|\b(?:no|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty|forty|fifty|ninety)\b|[一二两三四五六七八九十]{1,3}(?=[余多]?个))"
 _POWER = r" ?[x×*] ?10 ?(?:\^|\*{1,2}|e|~)?[369³⁶⁹]"
 _UNIT = r" ?(?:%|mg ?/ ?d?l|mg%|g ?/ ?d?l)"
 _PER = r"(?: ?个?(?:/|per )(?:[uµμm]?l|mm\^?[3³]|cu\.? ?mm|cmm|microlit\w+|cubic \w+))"
@@ -113,14 +118,14 @@ MEASURE = Kinds(MEASURES)
 _NAME = "|".join(rf"{chinese}|(?<![a-z])(?:{english})(?![a-z])" for chinese, english in MEASURES.values())
 _LINK = (
     r"(?:[ :=(]|[总计]?数目?|定量|含量|质|比例|化物|力|[为约达占是至仅有共]|[升增]高|增多|明显|轻度"
-    r"|(?:count|level|concentration|of|was|were|is|are|at|to|with|only|just|about|elevated|raised|high|normal|increased|\w+ly)\b){0,14}"
+    r"|(?:count|level|concentration|of|was|were|is|are|at|to|only|just|about|elevated|raised|high|normal|increased|\w+ly)\b){0,14}"
 )
 QUANTITY = Cue(
     symbols=rf"(?P<name1>{_NAME}){_LINK}(?P<bound1>[<>≤≥]=?|[小大少多]于|(?:less|fewer|more) than|under|over)? ?(?P<number1>{_NUMBER})(?<!no)(?P<power1>{_POWER})?(?P<unit1>{_UNIT})?"
     rf"|(?P<bound2>[<>≤≥]=? ?|(?:less|fewer|more) than )?(?<![\d.])(?P<number2>{_NUMBER})(?P<power2>{_POWER})?(?P<unit2>{_UNIT})?{_PER}?个? ?(?:of )?(?:total )?(?P<name2>{_NAME})"
 )
 CELLS_RAISED = Cue(
-    "(?<!红)细胞[总计]?数?[^,。;\\d不无未]{0,4}(?:[增升偏]高|增[多加]|↑)|脓性|米汤样",
+    "(?<!红)细胞[总计]?数?[^,。;\\d不无未]{0,4}(?:[增升偏]高|增[多加]|↑)|脓性|米汤样|白细胞[一二两三四五六七八九数几上][百千万]",
     r"pleocytosis|purulent|(?:raised|elevated|increased|high|excess) (?:csf )?(?:white|wbc|cell|leu[ck]ocyte|lymphocyte)\w*"
     r"|(?:wbcs?|white cells?|(?<!red )cells?|leu[ck]ocytes?)(?: count)? (?:\w+ ){0,2}(?:raised|elevated|increased)|lymphocytosis",
 )
@@ -154,6 +159,7 @@ LISTED = Cue(
     symbols=r"(?:,(?: (?!(?:is|are|was|were)\b)[a-z-]+){1,3},?){0,4} and (?:[a-z-]+ ){1,3}(?:are|were|have been) (?:still )?(?:pending|sent|awaited)"
 )
 BANDS = Cue("寡克隆(?:区带|条带|带)?", r"oligoclonal(?: igg)?(?: band(?:s|ing))?|ocbs?")
+NOT_IN_SERUM = Cue(symbols=r" (?:\w+ ){0,4}(?:absent|not(?: \w+)?) (?:from|in) (?:the )?(?:paired )?(?:serum|blood)")
 BANDS_SHARED = Cue("镜像|相同|一致", r"(?<!not )matched|mirror\w*|identical|type (?:4|iv)")
 
 MICROBIOLOGY = Cue(
