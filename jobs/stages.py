@@ -19,6 +19,7 @@ from .steps.labs import ReadLabs
 from .steps.notes import ReadNotes
 from .steps.scores import score_batch
 from .steps.settle import Step, settle
+from .storage.store import s3_options
 
 Counts = dict[str, int]
 
@@ -53,7 +54,8 @@ def eeg(run: Run) -> Counts:
     def with_earlier(rows: DataFrame) -> DataFrame:
         return spread(rows.join(earlier.select("key", F.struct("digest", *RESULTS).alias("earlier")), "key", "left"))
 
-    _stage_table(run, "eeg", ReadRecordings(run.key, run.settings.source, eeg_weights(run.settings)), with_earlier)
+    step = ReadRecordings(run.key, run.settings.source, eeg_weights(run.settings), s3_options(run.spark))
+    _stage_table(run, "eeg", step, with_earlier)
     if not run.has("eeg"):
         return {}
     return {"recordings_read": run.standing("eeg").join(earlier, ["key", "digest"], "left_anti").count()}

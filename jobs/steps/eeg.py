@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,6 +26,7 @@ class ReadRecordings:
     key: Key
     source: str | None
     weights: bytes | None
+    s3: dict[str, str] = field(default_factory=dict, repr=False)
 
     def __call__(self, batch: pa.RecordBatch) -> dict[str, Any]:
         rows = [self._read(row["path"], row["earlier"]) for row in batch.select(["path", "earlier"]).to_pylist()]
@@ -56,11 +57,14 @@ class ReadRecordings:
         if "://" not in path:
             return fs.LocalFileSystem(), path
         scheme, _, rest = path.partition("://")
+        if scheme in ("s3", "s3a") and self.s3:
+            return _s3(**self.s3), rest
         host, _, inner = rest.partition("/")
         files, root = _file_system(f"{'s3' if scheme == 's3a' else scheme}://{host}/")
         return files, f"{root.rstrip('/')}/{inner}"
 
 
+_s3 = lru_cache(maxsize=1)(fs.S3FileSystem)
 _file_system = lru_cache(maxsize=8)(fs.FileSystem.from_uri)
 
 

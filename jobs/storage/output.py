@@ -101,6 +101,8 @@ class Output:
                 staging = self.path("staging", name)
                 if self.store.exists(staging) and not self.store.exists(f"{staging}/version"):
                     self.store.move(self.path("versions", name), f"{staging}/version")
+                else:  # An object store moves file by file, so after a kill neither folder need be whole.
+                    self.store.remove(staging)
             self._settle()
 
     def _settle(self) -> None:

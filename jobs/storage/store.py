@@ -8,6 +8,14 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Protocol
 
+_S3_SETTINGS = {
+    "endpoint_override": "endpoint",
+    "region": "endpoint.region",
+    "access_key": "access.key",
+    "secret_key": "secret.key",
+    "session_token": "session.token",
+}
+
 
 class Store(Protocol):
     """Paths are absolute, and are URIs unless `local`."""
@@ -24,7 +32,7 @@ class Store(Protocol):
 
     def read(self, path: str, limit: int = 2**30) -> bytes: ...
 
-    def write(self, path: str, content: bytes) -> None:
+    def write(self, path: str, content: bytes, private: bool = False) -> None:
         """Replaces a file in one step: a reader never sees half of it."""
         ...
 
@@ -57,10 +65,11 @@ class LocalStore:
         with Path(path).open("rb") as file:
             return file.read(min(limit, Path(path).stat().st_size))
 
-    def write(self, path: str, content: bytes) -> None:
+    def write(self, path: str, content: bytes, private: bool = False) -> None:
         draft = _draft(path)
         draft.parent.mkdir(parents=True, exist_ok=True)
         try:
+            draft.touch(0o600 if private else 0o666)
             with draft.open("wb") as file:
                 file.write(content)
                 file.flush()
@@ -117,7 +126,7 @@ class HadoopStore:
     def __init__(self, spark: Any, uri: str) -> None:
         self._hadoop = spark._jvm.org.apache.hadoop
         self._path = self._hadoop.fs.Path
-        self._files = self._path(uri).getFileSystem(spark._jsparkSession.sessionState().newHadoopConf())
+        self._files = self._path(uri).getFileSystem(_hadoop_settings(spark))
 
     def exists(self, path: str) -> bool:
         return self._files.exists(self._path(path))
@@ -136,17 +145,25 @@ class HadoopStore:
         finally:
             stream.close()
 
-    def write(self, path: str, content: bytes) -> None:
-        draft = self._path(f"{path}.draft")
-        stream = self._files.create(draft, True)
+    def write(self, path: str, content: bytes, private: bool = False) -> None:
+        if path.startswith("s3a://"):  # An object appears whole, and renaming it would be the unsafe step.
+            self._put(path, content, private)
+            return
+        draft = f"{path}.draft"
+        self._put(draft, content, private)
+        # Most file systems refuse to rename onto a file. In the moment between, the draft is the whole new file.
+        if not self._files.rename(self._path(draft), self._path(path)):
+            self.remove(path)
+            self.move(draft, path)
+
+    def _put(self, path: str, content: bytes, private: bool) -> None:
+        stream = self._files.create(self._path(path), True)
         try:
+            if private:
+                self._files.setPermission(self._path(path), self._hadoop.fs.permission.FsPermission("600"))
             stream.write(bytearray(content))
         finally:
             stream.close()
-        # Most file systems refuse to rename onto a file. In the moment between, the draft is the whole new file.
-        if not self._files.rename(draft, self._path(path)):
-            self.remove(path)
-            self.move(f"{path}.draft", path)
 
     def make_folder(self, path: str, private: bool = False) -> None:
         self._files.mkdirs(self._path(path))
@@ -165,6 +182,20 @@ class HadoopStore:
 
     def lock(self, path: str) -> AbstractContextManager[Any]:
         return nullcontext()
+
+
+def _hadoop_settings(spark: Any) -> Any:
+    return spark._jsparkSession.sessionState().newHadoopConf()
+
+
+def s3_options(spark: Any) -> dict[str, str]:
+    """Hadoop's S3 settings, for pyarrow, which would otherwise look for a hospital's own store at Amazon."""
+    hadoop = _hadoop_settings(spark)
+    options = {ours: value for ours, name in _S3_SETTINGS.items() if (value := hadoop.get(f"fs.s3a.{name}"))}
+    if "endpoint_override" in options:
+        secure = hadoop.getBoolean("fs.s3a.connection.ssl.enabled", True)
+        return {"region": "us-east-1", "scheme": "https" if secure else "http"} | options
+    return options
 
 
 def store_for(spark: Any, location: str) -> Store:
