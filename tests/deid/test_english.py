@@ -82,6 +82,7 @@ A Spanish speaker from Texas.
 Apgar 8-9-10.
 Needs 24/7 care.
 Anion Gap
+Women's Health
 Neurology
 CA 19-9
 10*9/L

@@ -3,19 +3,22 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ..text.batch import DIGIT, HAN, LETTER
+from ..text.batch import HAN
 from ..text.spans import Known, Span
 from .chinese.model import WORD_COHESION, cohesions, is_surname
 from .codes import has_decimals, is_measured
-from .english.eponyms import is_eponym
+from .english.eponyms import ARTICLES, is_eponym
 from .english.names import first_word, last_word, name_span
 from .english.words import Is, Words
 from .lists import by_class
 from .needles import Haystack
 from .patterns import chinese as patterns
 from .spellings import Form, Spelling, spellings
+from .view import cuts_word
 
+# A match may be this many times as long as its needle, spaces and marks included.
 _WIDEST_GAP = 4
+_SURE_HEADS = ("disease", "syndrome", "palsy", "sign", "reflex")
 
 
 class Recurrences:
@@ -45,7 +48,7 @@ class Recurrences:
             return self._titled_surname(start, end)
         if form is Form.CHINESE:
             return Span(start, end, label) if self._reads_as_name(needle, start, end) else None
-        if self._cuts_token(start) or self._cuts_token(end):
+        if cuts_word(self._view.batch, start) or cuts_word(self._view.batch, end):
             return None
         if form is Form.WORD:
             return self._word(start, end, label)
@@ -55,13 +58,6 @@ class Recurrences:
             return None if valued or not text[start:end].replace("-", "").isalnum() else Span(start, end, label)
         return Span(start - (text[start - 1] == "(" and ")" in text[start:end]), end, label)
 
-    def _cuts_token(self, at: int) -> bool:
-        return (
-            self._classes[at] == self._classes[at - 1]
-            and self._classes[at] in (LETTER, DIGIT)
-            and not "\u0300" <= self._view.plain[at] < "\u0370"
-        )
-
     def _word(self, start: int, end: int, label: str) -> Span | None:
         words, written = self._words, self._view.plain[start:end]
         if not set(written).isdisjoint(" \n,./"):
@@ -70,7 +66,7 @@ class Recurrences:
         if words.start[index] != start or words.end[index] < end:
             return Span(start, end, label)
         kind = words.kind[index]
-        if kind & (Is.KEPT | Is.EPONYM | Is.ORDINARY) and is_eponym(words, index):
+        if _is_namesake(words, index):
             return None
         if (kind & Is.MEANINGFUL or len(written) < 3) and not _stands_as_name(words, index):
             return None
@@ -86,20 +82,15 @@ class Recurrences:
             return None
         # 老年 and 小于 are words, though 小张 is in the dictionary too.
         is_word = text[start - 1 : end] in by_class("chinese_names.txt")["word"]
-        return (
-            None
-            if is_word or cohesions(self._view.batch, start, end + 1)[0] > WORD_COHESION
-            else Span(start - 1, end, "NAME")
-        )
+        runs_on = cohesions(self._view.batch, start, end + 1)[0] > WORD_COHESION
+        return None if is_word or runs_on else Span(start - 1, end, "NAME")
 
     def _reads_as_name(self, needle: str, start: int, end: int) -> bool:
         view = self._view
-        if view.plain[start:end].replace(" ", "") != needle:
-            return False
+        if end - start > len(needle):
+            return view.plain[start:end].replace(" ", "") == needle
         everyday = needle in by_class("chinese_names.txt")["word"]
-        left, *inner, right = (
-            cohesions(self._view.batch, start - 1, end + 1) if end - start == len(needle) else (0, 0, 0)
-        )
+        left, *inner, right = cohesions(view.batch, start - 1, end + 1)
         term = view.term_over(start, end)
         if not everyday and not term and max(inner) < WORD_COHESION:
             return True
@@ -109,25 +100,30 @@ class Recurrences:
         return not term and (alone or (not everyday and max(left, right) < WORD_COHESION))
 
 
+def _is_namesake(words: Words, index: int) -> bool:
+    """Whether a person's name is a term here: "Parkinson's disease" is, and "Wilson's test results" is not."""
+    kind = words.kind[index]
+    if not kind & (Is.KEPT | Is.EPONYM | Is.ORDINARY) or not is_eponym(words, index):
+        return False
+    term = words.view.term_over(words.start[index], words.end[index])
+    head = index + 1 + words.is_possessive(index)
+    named_thing = kind & Is.KEPT and head == index + 1 and words.kind[head] & Is.HEAD
+    return bool(named_thing or words.text[head] in _SURE_HEADS or (term and term.end > words.end[head - 1]))
+
+
 def _stands_as_name(words: Words, index: int) -> bool:
     """For a name that is also a word: "May is tired" and "Mrs MAY", but not "may have" or "May need"."""
-    kind = words.kind[index]
-    before = words.kind[index - 1] if words.gap(index) in (" ", ". ", ": ", ":", ".") else 0
-    after = words.following(index)
-    acts = after & Is.PERSON_VERB or (words.text[index + 1] == "s" and words.gap(index + 1) == "'")
-    if before & (Is.TITLE | Is.NAMING) and not (
-        words.gap(index) == ". " and before & Is.ORDINARY and len(words.text[index - 1]) > 3
-    ):
+    kind, before, after = words.kind[index], words.previous(index), words.following(index)
+    if words.gap(index) in (" ", ". ", ": ", ":", ".") and words.kind[index - 1] & (Is.TITLE | Is.NAMING):
         return True
-    if kind & Is.CASE != Is.CAPITAL:
-        alone = not after and not words.previous(index) and kind & Is.CAPITAL and words.mark_after(index) != ":"
-        return bool(
-            alone
-            or (before & Is.ROLE and not kind & Is.FUNCTION)
-            or (acts and not after & Is.FUNCTION and not kind & Is.FUNCTION)
-        )
+    acts = bool(after & Is.PERSON_VERB) or words.is_possessive(index)
+    if not words.is_title_case(index):
+        alone = not after and not before and kind & Is.CAPITAL and words.mark_after(index) != ":"
+        personal = before & Is.ROLE or (acts and not (before and words.text[index - 1] in ARTICLES))
+        return bool(alone or (personal and not kind & Is.FUNCTION))
     if not words.opens_sentence(index):
-        return not (kind & Is.CLINICAL and after & Is.CAPITAL and after & Is.CLINICAL and not after & Is.NAME)
+        # "White Blood Cells"
+        return not (kind & Is.CLINICAL and after & (Is.CAPITAL | Is.CLINICAL | Is.NAME) == Is.CAPITAL | Is.CLINICAL)
     if kind & Is.FUNCTION:
-        return bool(acts and kind & Is.COMMON_NAME and len(words.text[index]) > 2) or not after
-    return bool(acts) or not after & Is.ORDINARY or bool(after & Is.FUNCTION) or not kind & Is.CLINICAL
+        return (acts and len(words.text[index]) > 2) or not after
+    return acts or not after & Is.ORDINARY or bool(after & Is.FUNCTION) or not kind & Is.CLINICAL

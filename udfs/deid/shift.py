@@ -87,12 +87,10 @@ def _date(parts: dict[str, Field], habits: Habits) -> date | None:
     year = parts["y"].value if "y" in parts else habits.year
     if year < 100:
         year += 2000 if year < 50 else 1900
+    if not 1800 < year < 2200:
+        return None
     try:
-        return (
-            date(year, parts["m"].value, parts["d"].value if "d" in parts else _MID_MONTH)
-            if 1800 < year < 2200
-            else None
-        )
+        return date(year, parts["m"].value, parts["d"].value if "d" in parts else _MID_MONTH)
     except ValueError:
         return None
 
@@ -120,12 +118,8 @@ def shifted(written: str, days: int, habits: Habits) -> str | None:
         return _shifted(written, days, habits)
     old, rest = weekday[1], _shifted(written[weekday.end() :], days, habits)
     name = _WEEKDAYS[([day[:3] for day in _WEEKDAYS].index(old[:3]) + days) % 7]
-    return (
-        rest
-        and in_case_of(written[: len(old)], name if old in _WEEKDAYS else name[:3])
-        + written[len(old) : weekday.end()]
-        + rest
-    )
+    moved = in_case_of(written[: len(old)], name if old in _WEEKDAYS else name[:3])
+    return rest and moved + written[len(old) : weekday.end()] + rest
 
 
 def _is_padded(text: str, parts: dict[str, Field]) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from ahocorasick_rs import AhoCorasick
 
-from ..text.batch import DIGIT, LETTER, Batch, plain
+from ..text.batch import Batch, plain
+from .view import cuts_word
 
 
 class TermList:
@@ -18,7 +19,6 @@ class TermList:
     def find(self, batch: Batch) -> Iterator[tuple[int, int]]:
         if self._automaton is None:
             return
-        classes = batch.classes.data
         for _, start, end in self._automaton.find_matches_as_indexes(batch.plain.replace("\n", " "), overlapping=True):
-            if not any(classes[at] == classes[at - 1] and classes[at] in (LETTER, DIGIT) for at in (start, end)):
+            if not cuts_word(batch, start) and not cuts_word(batch, end):
                 yield start, end

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import permutations
 from typing import NamedTuple
 
@@ -46,7 +46,9 @@ def split_chinese(name: str) -> tuple[str, str]:
 @lru_cache(maxsize=8192)
 def spellings(known: Known) -> tuple[Spelling, ...]:
     label, value = known
-    forms = _of_name(value) if label == "NAME" else _of_date(value) if label == "DATE" else _of_value(label, value)
+    spell = _of_name if label == "NAME" else _of_date if label == "DATE" else partial(_of_value, label)
+    # In capitals, ß becomes SS.
+    forms = (form for written in dict.fromkeys((value, value.replace("ß", "ss"))) for form in spell(written))
     return tuple(Spelling(needle, form, label) for needle, form in forms if needle)
 
 

@@ -125,8 +125,6 @@ class Surrogates:
             return digits[next(draws) % len(digits)]
         if is_chinese(character) and character.isalpha():
             return _pool("chinese_given")[next(draws) % len(_pool("chinese_given"))]
-        return (
-            in_case_of(character, ascii_lowercase[next(draws) % len(ascii_lowercase)])
-            if character.isalpha()
-            else character
-        )
+        if character.isalpha():
+            return in_case_of(character, ascii_lowercase[next(draws) % len(ascii_lowercase)])
+        return character

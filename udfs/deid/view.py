@@ -19,6 +19,12 @@ def among(points: Points | Offsets, characters: str) -> Mask:
     return np.isin(points, points_of(characters), kind="sort")
 
 
+def cuts_word(batch: Batch, at: int) -> bool:
+    """Whether an offset lies inside a run of letters or of digits. An accent may be cut from its letter."""
+    kind = batch.classes[at]
+    return kind == batch.classes[at - 1] and kind in (LETTER, DIGIT) and not "\u0300" <= batch.plain[at] < "\u0370"
+
+
 class Numbers:
     """The runs of digits, with what stands on either side. Finders pick their candidates from these in bulk."""
 
@@ -65,6 +71,11 @@ class View:
 
     def cased_before(self, at: int, width: int = WINDOW) -> str:
         return _own(self.folded, at, width)
+
+    def is_term(self, start: int, end: int) -> bool:
+        """Whether a stretch lies wholly inside a clinical term."""
+        term = self.term_over(start, end)
+        return term is not None and term.start <= start and term.end >= end
 
     def term_over(self, start: int, end: int) -> Term | None:
         """A clinical term that overlaps a stretch."""

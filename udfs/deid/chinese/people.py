@@ -67,7 +67,7 @@ def _best(view: View, scored: Iterable[tuple[float, int, int]], taken: set[int])
         if odds < 0 and patterns.AFTER_EPONYM.match(view.plain, end):
             continue
         # 麦氏 is McBurney, and 钱王氏 a married woman.
-        if view.plain[start + 1 : end] != "氏" and (odds > _SURE or not view.term_over(start, end)):
+        if view.plain[start + 1] != "氏" and (odds > _SURE or not view.term_over(start, end)):
             taken.update(range(start, end))
             spelled_by_sound = end - start > 2 and _sound_end(view.plain, start) > end
             yield Span(start, _sound_end(view.plain, start) if spelled_by_sound else end, "NAME")
@@ -154,11 +154,8 @@ def _foreign_after(view: View, cue_end: int) -> Iterator[Span]:
     elif "A" <= view.folded[start : start + 1] <= "Z":
         word = patterns.LATIN_NAME.match(view.folded, start)
         kind = vocabulary().get(word["first"].lower(), 0) if word else 0
-        if (
-            found := word
-            if word and (kind & Is.COMMON_NAME or not kind & Is.MEANINGFUL)
-            else INITIALS.match(view.folded, start)
-        ):
+        named = word and (kind & Is.COMMON_NAME or not kind & Is.MEANINGFUL)
+        if found := word if named else INITIALS.match(view.folded, start):
             yield Span(*found.span(), "NAME")
 
 

@@ -70,7 +70,7 @@ class Readings:
         ending = [self.context.ending.take(at + step, mode="clip") for step in range(_LONGEST + 1)]
         titled = [self.context.titled.take(at + step, mode="clip") for step in range(3)]
         compound = _where(np.isin(first * PLANE + second, _compound_surnames()), _COMPOUND)
-        hidden = _where(second == ord("某"), surname + _HIDDEN)
+        hidden = _where((second == ord("某")) & (given[1] > -np.inf), surname + _HIDDEN)
         yield 1, np.maximum(surname, _where(titled[1] == FAMILIAR, given[0] + _GIVEN_ONLY)) + titled[1]
         two = (
             surname + given[1] + _TWO,
@@ -87,7 +87,7 @@ class Readings:
         yield 2, np.maximum(np.maximum.reduce(two) + ending[2], compound + titled[2])
         three = (
             np.maximum(surname + given[1] + _THREE, compound + _TWO) + given[2],
-            _where(second == third, surname + given[1] + rarity[third] + _DOUBLED),
+            _where((second == third) & (given[1] > 0), surname + given[1] + rarity[third] + _DOUBLED),
             _where(third == ord("某"), hidden + _HIDDEN),
         )
         yield 3, np.maximum.reduce(three) + ending[3]

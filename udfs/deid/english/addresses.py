@@ -112,9 +112,8 @@ def _foreign_street(words: Words, index: int) -> Span | None:
     housed = (
         start - house > 3 and kind & Is.CAPITAL and is_unlisted(words, index) and not words.amid_chinese(index, index)
     )
-    return (
-        Span(house, number.end(), "LOCATION") if housed or patterns.FOREIGN_STREET.search(words.text[index]) else None
-    )
+    is_street = housed or patterns.FOREIGN_STREET.search(words.text[index])
+    return Span(house, number.end(), "LOCATION") if is_street else None
 
 
 def _home(words: Words, index: int) -> Span | None:

@@ -114,7 +114,9 @@ def _is_named(words: Words, first: int, index: int, last: int) -> bool:
         kind = words.kind[part]
         if kind & Is.INSTITUTION or (words.text[part] in _NAMING_IN_ANY_CASE and sure):
             return True
-        if kind & Is.FACILITY_WORD and kind & Is.CAPITAL and part < last and (sure or titled) and bounded:
+        # "Women's Health" is a department, and "Women's Hospital" a place.
+        enough = sure or (titled and words.text[part] not in ("women", "children"))
+        if kind & Is.FACILITY_WORD and kind & Is.CAPITAL and part < last and enough and bounded:
             return True
         if kind & _NO_NAME or (part > index and words.text[index + 1] not in ("of", "for") and not titled):
             continue

@@ -1,6 +1,8 @@
 """Proper names that no title or label announces. The word lists and the nearest words decide."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
@@ -46,10 +48,17 @@ def _spans_at(words: Words, index: int) -> Iterator[Span]:
 
 
 def _is_town(words: Words, first: int, last: int) -> bool:
-    kinds = words.kind[first : last + 1]
-    return any(kind & Is.TOWN for kind in kinds) and not any(
-        kind & (Is.COMMON_NAME | Is.GIVEN | Is.SINGLE) for kind in kinds
-    )
+    kind = reduce(or_, words.kind[first : last + 1])
+    return kind & (Is.TOWN | Is.COMMON_NAME | Is.GIVEN | Is.SINGLE) == Is.TOWN
+
+
+def _has_article(words: Words, first: int) -> bool:
+    return words.text[first - 1] in ARTICLES and words.gap(first) == " "
+
+
+def _has_initial(words: Words, first: int) -> bool:
+    dotted = words.kind[first] & Is.SINGLE and words.gap(first + 1) == ". "
+    return bool(dotted) and words.gap(first)[-1] in " \n\0"
 
 
 def _is_person(words: Words, index: int, first: int, last: int) -> bool:
@@ -64,8 +73,7 @@ def _is_person(words: Words, index: int, first: int, last: int) -> bool:
         found = _is_bare_name(words, index, first, last)
     if not found or is_eponym(words, first) or (is_eponym(words, index) and not words.kind[first] & Is.GIVEN):
         return False
-    term = words.view.term_over(words.start[first], words.end[last])
-    if term and term.start <= words.start[first] and term.end >= words.end[last]:
+    if words.view.is_term(words.start[first], words.end[last]):
         return False
     if words.amid_chinese(first, last) and not (words.gap(last) == " " and first < last):
         # Among Chinese characters a foreign word is nearly always a term.
@@ -76,31 +84,17 @@ def _is_person(words: Words, index: int, first: int, last: int) -> bool:
 def _is_bare_name(words: Words, index: int, first: int, last: int) -> bool:
     """A capitalised word that is a listed name or no known word at all."""
     kind, word = words.kind[index], words.text[index]
-    if (
-        words.text[first - 1] in ARTICLES
-        and words.gap(first) == " "
-        and not (first < last and words.kind[first] & Is.GIVEN)
-    ):
+    if _has_article(words, first) and not (first < last and words.kind[first] & Is.GIVEN):
         # "a Kelly was placed", but "the Okafor family".
-        after = words.following(last)
-        return (
-            words.text[first - 1] == "the"
-            and bool(kind & (Is.NAME | Is.TOWN))
-            and not after & Is.FUNCTION
-            and bool(after)
-        )
+        before_noun = words.following(last) and not words.following(last) & Is.FUNCTION
+        return words.text[first - 1] == "the" and bool(kind & (Is.NAME | Is.TOWN) and before_noun)
     if kind & (Is.NAME | Is.TOWN):
-        short_surname = (
-            kind & Is.SYLLABLE and kind & Is.COMMON_NAME and not patterns.GRADE.match(words.view.plain, words.end[last])
-        )
-        return len(word) > 2 or first < last or bool(short_surname)
-    if (
-        first < index
-        and words.kind[first] & Is.SINGLE
-        and words.mark_after(first) == "."
-        and words.gap(first)[-1] in " \n\0"
-    ):
-        return len(word) > 3 and words.gap(index) == ". "
+        # Wu and Li, unless a value follows.
+        is_surname = kind & Is.SYLLABLE and kind & Is.COMMON_NAME
+        valued = patterns.GRADE.match(words.view.plain, words.end[last])
+        return len(word) > 2 or first < last or bool(is_surname and not valued)
+    if _has_initial(words, first):
+        return len(word) > 3
     inner_capital = not words.view.folded[words.start[index] + 1 : words.end[index]].islower()
     if words.mark_after(index) == ":" or (inner_capital and not word.startswith(("mc", "mac", "de", "la"))):
         return False
@@ -113,27 +107,22 @@ def _is_word_as_name(words: Words, index: int, first: int, last: int) -> bool:
     """Grace, Young, Virginia and Wilson are names only in the company of names, or where a person would stand."""
     kind, other = words.kind[index], words.kind[last]
     if not kind & Is.COMMON_NAME:
-        return bool(
-            kind & Is.GIVEN
-            and not kind & Is.CLINICAL
-            and last > index
-            and other & Is.COMMON_NAME
-            and not other & Is.CLINICAL
-        )
+        paired = last > index and kind & Is.GIVEN and other & Is.COMMON_NAME
+        return bool(paired) and not (kind | other) & Is.CLINICAL
     if patterns.DEMOGRAPHICS.match(words.view.plain, words.end[last]):
         return True
     if last > index and kind & Is.GIVEN:
         if other & Is.SINGLE:
             return words.mark_after(last) == "." or not kind & Is.CLINICAL
         return bool(other & Is.COMMON_NAME and not other & Is.REGION and words.gap(index + 1) != "-")
-    if first < index and words.kind[first] & Is.SINGLE:
-        return words.mark_after(first) == "." and words.gap(first)[-1] in " \n\0" and not kind & Is.CLINICAL
+    if _has_initial(words, first):
+        return not kind & Is.CLINICAL
     return first == last and _stands_for_a_person(words, index)
 
 
 def _stands_for_a_person(words: Words, index: int) -> bool:
     kind, before, after = words.kind[index], words.previous(index), words.following(index)
-    if (before and words.text[index - 1] in ARTICLES) or after & Is.CAPITAL or words.mark_after(index) == "-":
+    if _has_article(words, index) or after & Is.CAPITAL or words.mark_after(index) == "-":
         return False
     if before & Is.CAPITAL and not before & (Is.FUNCTION | Is.PERSON_VERB | Is.PERSON_BEFORE):
         return False
@@ -159,12 +148,10 @@ def _is_uncased_name(words: Words, index: int, first: int, last: int) -> bool:
         return True
     if len(word) > 2 and any(other & Is.NAME for other in others):
         return any(part & (Is.COMMON_NAME | Is.GIVEN) for part in (kind, *others))
-    if len(word) > 5 and kind & Is.GIVEN and words.text[index - 1] not in ARTICLES:
-        return True
-    if len(word) > 4 and words.following(last) & Is.PERSON_VERB and not words.following(last) & Is.FUNCTION:
-        return True
-    return (
-        bool(kind & Is.COMMON_NAME)
-        and len(word) > (3 if kind & Is.GIVEN else 4)
-        and words.text[index - 1] not in ARTICLES
-    )
+    if _has_article(words, first):
+        return False
+    # The shorter the word, the likelier it is an abbreviation, and the more evidence it needs.
+    acts = words.following(last) & (Is.PERSON_VERB | Is.FUNCTION) == Is.PERSON_VERB
+    if kind & Is.GIVEN:
+        return len(word) > (3 if kind & Is.COMMON_NAME else 4 if acts else 5)
+    return len(word) > 4 and (acts or bool(kind & Is.COMMON_NAME))

@@ -26,12 +26,7 @@ def credible(words: Words, span: Span) -> Iterator[Span]:
     while last + 1 in inside and _goes_with(words, last + 1, span.label):
         last += 1
     start, end = words.start[first], words.end[last]
-    term = words.view.term_over(start, end)
-    if (
-        (term and term.start <= start and term.end >= end)
-        or is_eponym(words, telling[0])
-        or is_product(words, first, last)
-    ):
+    if words.view.is_term(start, end) or is_eponym(words, telling[0]) or is_product(words, first, last):
         return
     if span.label == "LOCATION":
         start, end = _with_numbers(words, span, start, end)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from functools import cache
-from itertools import count, islice, repeat
+from itertools import count, islice, pairwise, repeat
 
 import numpy as np
 
@@ -39,8 +39,8 @@ class Is:
     )
 
 
-# Empty words stand at both ends, so that a finder may look this far from any word.
-MARGIN = 8
+_MARGIN = 5
+_WIDEST_GAP = 24
 
 
 @cache
@@ -73,11 +73,15 @@ class Words:
             (Is.GLUED, (batch.classes[start - 1] == DIGIT) | (batch.classes[end] == DIGIT)),
         ):
             kind[holds] |= bit
-        self.kinds = np.pad(kind, MARGIN)
-        self.starts, self.ends = (
-            np.pad(edge, MARGIN, constant_values=(0, len(view.plain) - 1)) for edge in (start, end)
-        )
-        self.text = [""] * MARGIN + text + [""] * MARGIN
+        # Empty words stand around each note, so that a finder may look a few words ahead and never see another note.
+        breaks = np.append(0, np.searchsorted(start, batch.ends))
+        at, offsets = np.repeat(breaks, _MARGIN), np.repeat(np.append(0, batch.ends), _MARGIN)
+        self.kinds = np.insert(kind, at, 0)
+        self.starts, self.ends = np.insert(start, at, offsets), np.insert(end, at, offsets)
+        self.text = [""] * _MARGIN
+        for first, last in pairwise(breaks.tolist()):
+            self.text += text[first:last]
+            self.text += [""] * _MARGIN
         self.kind, self.start, self.end = self.kinds.data, self.starts.data, self.ends.data
 
     def having(self, bits: int, step: int = 0) -> Mask:
@@ -86,17 +90,17 @@ class Words:
         return np.roll(found, -step) if step else found
 
     def where(self, mask: Mask) -> list[int]:
-        return (np.flatnonzero(mask[MARGIN:-MARGIN]) + MARGIN).tolist()
+        return np.flatnonzero(mask & (self.starts < self.ends)).tolist()
 
     def between(self, start: int, end: int) -> range:
         """The words that start in a stretch of text."""
-        first, last = (bisect_left(self.start, at, MARGIN, len(self.text) - MARGIN) for at in (start, end))
+        first, last = (bisect_left(self.start, at, _MARGIN) for at in (start, end))
         return range(first, last)
 
     def gap(self, index: int) -> str:
         """What parts a word from the one before. Between notes, and for a long stretch, it is a NUL."""
         start, end = self.end[index - 1], self.start[index]
-        if end - start > 12 or not (self.text[index] and self.text[index - 1]):
+        if end - start > _WIDEST_GAP or not (self.text[index] and self.text[index - 1]):
             return "\0"
         gap = self.view.folded[start:end]
         return "\0" if "\0" in gap else gap
