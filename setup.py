@@ -8,5 +8,5 @@ found = find_packages(include=[pattern for folder in FOLDERS for pattern in (fol
 setup(
     packages=[f"nightrounds.{package}" for package in found],
     package_dir={f"nightrounds.{folder}": folder for folder in FOLDERS},
-    package_data={"": ["*.csv", "*.tsv", "*.txt", "*.toml", "*.json", "*.md", "*.npz", "*.gz", "*.onnx", "*.properties"]},
+    package_data={"": ["*.csv", "*.tsv", "*.txt", "*.toml", "*.json", "*.md", "*.npz", "*.gz", "*.onnx", "*.properties", "*.html", "*.css"]},
 )

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..models.episode import Episode, EpisodeLab, EpisodeNote
+from ..models.episode import Episode
 from ..models.task import Case
-from ..models.training.demographics import with_demographics
 from ..models.training.train import Cases
 from ..schemas.errors import InputError
 from ..schemas.limits import MAX_NOTE_CHARACTERS
@@ -20,7 +19,7 @@ from ..udfs.text.spans import Note
 from .case_columns import LABELS, Columns, roles_of
 from .sheet import Sheet, read_sheet
 from .site import text_options
-from .steps.cells import labs_of
+from .steps.cells import labs_of, lone_episode
 from .tasks import SYNTHETIC_MARK
 
 _ROWS_AT_A_TIME = 500
@@ -36,7 +35,7 @@ def read_cases(path: Path, settings: Settings, columns: Columns) -> Cases:
     for start in range(0, len(labels), _ROWS_AT_A_TIME):
         rows = range(start, min(start + _ROWS_AT_A_TIME, len(labels)))
         records = [[{"name": name, "value": column[row]} for name, column in cells if column[row]] for row in rows]
-        episodes += map(_episode, _annotated([texts[row] for row in rows], options), labs_of(records, options))
+        episodes += map(lone_episode, _annotated([texts[row] for row in rows], options), labs_of(records, options))
     patients = _patients(sheet[roles.patient] if roles.patient else [""] * len(labels))
     written = [text for text in texts if text]
     if repeats := len(written) - len(set(written)):
@@ -67,13 +66,6 @@ def _annotated(texts: Sequence[str], options: TextOptions) -> Sequence[Annotatio
         return [None] * len(texts)
     found = load_annotator(options).annotate([Note(text) for text in texts])
     return [annotation.published() if text else None for text, annotation in zip(texts, found, strict=True)]
-
-
-def _episode(found: Annotation | None, labs: list[EpisodeLab]) -> Episode:
-    if found is None:
-        return with_demographics(Episode([], labs))
-    note = EpisodeNote("", found.text, None, None, found.sections, found.mentions)
-    return with_demographics(Episode([note], labs, age=found.age, sex=found.sex))
 
 
 def _patients(cells: Sequence[str]) -> list[str]:

@@ -18,6 +18,7 @@ from .lifecycle import open_run, recorded
 from .publish import publish
 from .run import Run
 from .session import configured
+from .trained import models_trained_on
 
 _ABOUT = ("synthetic", "real_dates", "reading", "indexed_types")
 # The version has passed its gates on shares of rows, and losing patients is the point.
@@ -47,7 +48,7 @@ def erase_patients(spark: SparkSession, settings: Settings, patients: Sequence[s
             for name in filter(run.had, STAGED):
                 run.stage(name, without_erased(run.earlier(name), output.erased()))
             publish(run, summary, base, {name: run.manifest[name] for name in _ABOUT} | {"previous": None})
-        return Erasure(len(found), [])
+        return Erasure(len(found), models_trained_on(output, keys))
 
 
 def _held(run: Run, keys: list[str]) -> tuple[set[str], set[str]]:

@@ -17,8 +17,8 @@ from ..udfs.files.records import MALFORMED
 from ..udfs.intake.rows import key_column
 from ..udfs.keys import load_key
 from .frames import read_parquet, union
-from .init import create_private
 from .intake import Records
+from .private import create_private
 from .storage.output import Output
 from .storage.store import store_for
 
@@ -47,8 +47,6 @@ class Identifier:
             raise SettingsError(f"Nothing has been published in {out}.")
         if path.resolve().is_relative_to(out):
             raise SettingsError("A worklist identifies patients, so it must be written outside the output folder.")
-        if path.exists():
-            raise SettingsError(f"{path} exists. Move it, or choose another name.")
         table = OUTPUTS[f"scores_{task}"]
         place = f"{out}/{self._manifest['path']}/{self._manifest['tables'][table.name]['path']}"
         scores = self._with_ids(read_parquet(self._spark, table.arrow, place), self._manifest["real_dates"])

@@ -1,20 +1,14 @@
 """`init`: a commented settings file and a new key."""
 
-import os
 import secrets
 from importlib import resources
 from pathlib import Path
-from typing import TextIO
 
 from ..schemas.errors import SettingsError
+from .private import create_private
 
 SETTINGS_FILE = "nightrounds.toml"
 KEY_FILE = "nightrounds.key"
-
-
-def create_private(path: Path, encoding: str = "utf-8") -> TextIO:
-    """A new file that only its owner can read, from its first byte on."""
-    return os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding=encoding, newline="")
 
 
 def write_key(path: Path) -> None:

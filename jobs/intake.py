@@ -28,7 +28,7 @@ class Records:
     def __init__(
         self, spark: SparkSession, settings: Settings, key: Key, erased: Sequence[str] = (), windowed: bool = True
     ) -> None:
-        self.warehouse = Warehouse(spark, settings)
+        self.warehouse = Warehouse(spark, settings, windowed)
         self._settings = settings
         self._key = key
         self._erased = erased

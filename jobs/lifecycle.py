@@ -12,6 +12,7 @@ from ..schemas.settings import Settings
 from ..udfs.keys import load_key
 from .failures import explained
 from .release import release
+from .report.write import write_report
 from .run import Run
 from .storage.output import Output, OvertakenError
 from .storage.staging import Staging, sweep
@@ -33,7 +34,7 @@ def open_run(spark: SparkSession, settings: Settings, run_id: str | None = None)
 
 @contextmanager
 def recorded(run: Run, summary: Summary, base: str | None) -> Iterator[None]:
-    """Writes the run's record, whether it succeeds or fails."""
+    """Writes the run's record and report, whether it succeeds or fails."""
     output = run.staging.output
     try:
         yield
@@ -43,14 +44,16 @@ def recorded(run: Run, summary: Summary, base: str | None) -> Iterator[None]:
         failure = OvertakenError() if overtaken else explained(error)
         summary.status, summary.error = "failed", str(failure)
         with suppress(Exception):  # On a full disk, the first error is the one to report.
-            _record(output, summary)
+            _record(run, summary)
         raise failure from None
     finally:
         run.release()
-    _record(output, summary)
+    _record(run, summary)
     if summary.status == "published":
         sweep(output)
 
 
-def _record(output: Output, summary: Summary) -> None:
-    output.write(summary.model_dump(), "runs", f"{summary.run_id}.json")
+def _record(run: Run, summary: Summary) -> None:
+    run.staging.output.write(summary.model_dump(), "runs", f"{summary.run_id}.json")
+    if summary.status != "staged":
+        write_report(run, summary)

@@ -13,6 +13,7 @@ from ..schemas.inputs import MAIN_INPUTS
 from ..schemas.ledger import Summary
 from ..schemas.settings import Settings
 from . import stages
+from .drift import drift
 from .failures import safely
 from .lifecycle import open_run, recorded
 from .run import Run
@@ -40,7 +41,9 @@ def run(
         job, summary = open_run(spark, settings, run_id)
         if done := _already_published(job, summary):
             return done
-        shaping = settings.model_dump_json(exclude={"gates", "key_file", "out"})  # Gates may be loosened on the way.
+        shaping = settings.model_dump_json(
+            exclude={"gates", "report", "key_file", "out"}
+        )  # Gates may be loosened on the way.
         base = job.staging.begin(job.signature(shaping, job.options))
         with recorded(job, summary, base), nullcontext() if stage else job.staging.held():
             if stage is None:
@@ -93,6 +96,7 @@ def _publish(job: Run, summary: Summary, base: str | None) -> None:
     settings = job.settings
     if (settings.since or settings.until) and not job.windowed:
         summary.notices.append("The release or the text settings have changed, so every note was read again.")
+    summary.drift = drift(job)
     about = {
         "synthetic": job.synthetic,
         "real_dates": settings.keep_real_dates,

@@ -22,6 +22,7 @@ from ..schemas.table import Table
 from .frames import write_parquet
 from .ledger import accounts, require_rows
 from .links import accounted, published
+from .report.tally import distributions
 from .run import Run
 from .storage.output import Document
 from .storage.store import literal_path
@@ -120,9 +121,10 @@ def _tally(run: Run, summary: Summary) -> None:
     """Counts the identifiers that were removed, by class, and each task's scores, by their headline."""
     removed = published(run, "notes").select(F.lit("removed").alias("task"), F.explode("removed").alias("value"))
     headlines = [F.col(f"{task}.{model.headline}").cast("string") for task, model in MODELS.items()]
-    headline = F.coalesce(*headlines, F.when(F.col("status") == "failed", "failed").otherwise("unknown"))
+    headline = F.coalesce(*headlines, F.when(F.col("status") == "failed", "failed").otherwise("no answer"))
     values = removed.unionByName(run.staged("scores").select("task", headline.alias("value")))
     counts: dict[str, dict[str, int]] = {name: {} for name in ("removed", *MODELS)}
     for name, value, count in sorted(values.groupBy("task", "value").count().collect()):
         counts[name][value] = count
     summary.identifiers_removed, summary.decisions = counts.pop("removed"), counts
+    summary.distributions = distributions(run)

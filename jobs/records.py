@@ -57,7 +57,7 @@ def _records(path: Path, encoding: str) -> Iterator[Record]:
 
 
 def _record(identity: Any, fields: dict[str, Any], place: str) -> Record:
-    text = fields.get("text")
+    text = fields.get("text", "" if "labs" in fields else None)
     if not isinstance(text, str):
         raise InputError(f"{place}: `text` is missing or is not a string.")
     if len(text) > MAX_NOTE_CHARACTERS:

@@ -68,7 +68,9 @@ def _reports(run: Run, recordings: DataFrame, types: Sequence[str]) -> DataFrame
     links = recordings.groupBy(F.col("note_key").alias("key")).agg(
         F.sort_array(F.collect_list("eeg_key")).alias("eeg_keys")
     )
-    notes = published(run, "notes").join(links, "key", "left")
+    ages = run.staged("owners").select("encounter_key", F.col("age").alias("admitted_aged"))
+    notes = published(run, "notes").join(links, "key", "left").join(ages, "encounter_key", "left")
+    notes = notes.withColumn("age", F.coalesce("age", "admitted_aged"))
     wanted = F.col("note_type").isNull() | F.col("note_type").isin(*types) | F.col("eeg_keys").isNotNull()
     return notes.where(wanted).withColumn("eeg_keys", F.coalesce("eeg_keys", F.array().cast("array<string>")))
 

@@ -34,4 +34,19 @@ def _ich(settings: Settings, _: bool) -> Task:
     return Task(COHORT, window(settings.ich.window_hours), RuleScorer(load_rules(_path(settings.ich.rules))))
 
 
-_LOADERS = {"ich": _ich}
+def _ae(settings: Settings, synthetic: bool) -> Task:
+    from ..models.ae.cohort import COHORT, window
+    from ..models.ae.scorer import load_scorer
+
+    return Task(COHORT, window(settings.ae.window_hours), load_scorer(_path(settings.ae.model), synthetic=synthetic))
+
+
+def _fuo(settings: Settings, synthetic: bool) -> Task:
+    from ..models.fuo.cohort import COHORT, window
+    from ..models.fuo.scorer import load_scorer
+
+    scorer = load_scorer(_path(settings.fuo.model), synthetic=synthetic, bert=settings.fuo.bert)
+    return Task(COHORT, window(settings.fuo.window_hours), scorer)
+
+
+_LOADERS = {"ich": _ich, "ae": _ae, "fuo": _fuo}

@@ -24,7 +24,10 @@ from ..udfs.vectors.bert import identify
 from .case_columns import Columns
 from .cases import read_cases
 from .labelled import published_cases, published_scores
+from .storage.output import Output
+from .storage.store import LocalStore
 from .tasks import load_task
+from .trained import record_training
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,9 @@ def train_model(
     declared = Task(task, module.learner(**learner_options), module.label_of, module.POSITIVE)
     model = train(declared, given, options or Options(), progress)
     save_model(model, folder)
+    if not (source and source.cases):
+        output = Output(LocalStore(), settings.location("out"))
+        record_training(output, model.card.version, folder, {case.patient for case in given.cases})
     return model.card
 
 

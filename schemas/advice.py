@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
+from . import eeg
 from .ledger import Account
 from .limits import MAX_LABEL_CHARACTERS, MAX_NOTE_CHARACTERS
 
 # By the start of the reason. The rest of it names the column.
 REASONS = {
+    **eeg.REASONS,
     "missing_": "a required cell is empty",
     "ambiguous_": "a date such as 01/02/2024 can be read two ways; set `date_order`",
     "bad_": "the cell is not a date, age, flag or task that can be read",
@@ -18,7 +20,6 @@ REASONS = {
     "discharged_before_admitted": "the encounter ends before it starts",
     "encounter_of_another_patient": "the encounter id is also another patient's; ids must be unique in the warehouse",
     "identifier_leak": "the patient's own name or identifier was still there after de-identification",
-    "unreadable_file": "the recording's file could not be opened",
     "failed_": "the row made the program raise; please report it",
 }
 _WITHOUT = {
@@ -39,7 +40,9 @@ _WITHOUT = {
 
 
 def advice(reason: str) -> str:
-    return next((text for start, text in REASONS.items() if reason.startswith(start)), "")
+    return REASONS.get(reason) or next(
+        (text for start, text in REASONS.items() if start.endswith("_") and reason.startswith(start)), ""
+    )
 
 
 def rejections(account: Account) -> list[str]:

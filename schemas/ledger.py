@@ -48,6 +48,7 @@ class Summary(BaseModel):
     tables: dict[str, int] = {}
     identifiers_removed: dict[str, int] = {}
     decisions: dict[str, dict[str, int]] = {}
+    distributions: dict[str, dict[str, int]] = {}
     drift: dict[str, list[dict[str, Any]]] = {}
     counts: dict[str, int] = {}
     leak_check: str | None = None

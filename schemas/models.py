@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from . import ich
+from . import ae, fuo, ich
 from .table import Column
 
 
@@ -16,7 +16,8 @@ class Declared(NamedTuple):
     headline: str
 
 
-TASKS = ("ich", "ae", "fuo")
 MODELS = {
     "ich": Declared("intracerebral haemorrhage", ich.FACTS, ich.DECISION, "plan"),
+    "ae": Declared("encephalitis", ae.FACTS, ae.DECISION, "result"),
+    "fuo": Declared("fever", fuo.FACTS, fuo.DECISION, "cause"),
 }

@@ -1,11 +1,13 @@
 """What the tests of whole runs share: writing a source, and reading an output as an analyst would."""
 
+import glob
 import hashlib
 import hmac
 import json
 from pathlib import Path
 
 import duckdb
+import pyarrow.parquet as pq
 
 KEY = "a key for tests, never for a hospital"
 
@@ -26,7 +28,7 @@ def write_source(folder, **tables):
 def read_table(out, name):
     """A published table's rows, through DuckDB and the manifest."""
     manifest = json.loads(Path(out, "manifest.json").read_text(encoding="utf-8"))
-    files = Path(out, manifest["path"], manifest["tables"][name]["path"], "*.parquet")
+    files = Path(glob.escape(str(out)), manifest["path"], manifest["tables"][name]["path"], "*.parquet")
     with duckdb.connect() as database:
         return database.read_parquet(str(files)).to_arrow_table().to_pylist()
 
@@ -35,3 +37,15 @@ def all_tables(out):
     """Every published table, in an order that does not depend on how it was partitioned."""
     names = json.loads(Path(out, "manifest.json").read_text(encoding="utf-8"))["tables"]
     return {name: sorted(read_table(out, name), key=repr) for name in names}
+
+
+def leaked(secrets, *folders):
+    """Which secrets stand in the name or the content of any file, Parquet decoded, with the file's name."""
+    found = set()
+    for path in (path for folder in folders for path in Path(folder).rglob("*") if path.is_file()):
+        content = (
+            repr(pq.read_table(path).to_pylist()) if path.suffix == ".parquet" else path.read_text("utf-8", "ignore")
+        )
+        text = f"{path} {content}".lower()
+        found |= {(secret, path.parent.name) for secret in (*secrets, KEY) if secret.lower() in text}
+    return found

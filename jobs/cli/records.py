@@ -1,10 +1,7 @@
 """The commands that read a file of records, with no Spark and no key."""
 
-import json
-import sys
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -15,9 +12,10 @@ def annotate(file: Records, config: Config = None, encoding: Encoding = None) ->
     """De-identify and read each record of a file. Prints JSON Lines."""
     from ...schemas.settings import load_settings
     from ..records import annotated
+    from .terminal import print_lines
 
     found = annotated(file, load_settings(config, encoding=encoding))
-    _print({"id": record.id} | annotation.as_json() for record, annotation in found)
+    print_lines({"id": record.id} | annotation.as_json() for record, annotation in found)
 
 
 def assess(
@@ -30,12 +28,7 @@ def assess(
     """Decide each record of a file, with its evidence. Records may also have `age`, `sex`, `labs` and `medications`."""
     from ...schemas.settings import load_settings
     from ..assess import assessed
+    from .terminal import print_lines
 
     flags = {task: {"model": model}} if model else {}
-    _print(assessed(task, file, load_settings(config, encoding=encoding, **flags)))
-
-
-def _print(lines: Iterable[dict[str, Any]]) -> None:
-    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-    sys.stdout.buffer.writelines(f"{encode(line)}\n".encode() for line in lines)
-    sys.stdout.flush()
+    print_lines(assessed(task, file, load_settings(config, encoding=encoding, **flags)))

@@ -1,26 +1,14 @@
-"""What a person sees of training and evaluation: progress on standard error, and tables on standard output."""
+"""What a person sees of training and evaluation."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
-
-from rich import box
-from rich.console import Console
-from rich.table import Table
 
 from ...models.training.wording import classes_table, confusion_table, measures_table, method_of, text_of
 from ...schemas.card import BASELINE, MEASURES, Card, Cell, Evaluation, Listing, Performance
+from .terminal import say, show_table
 
 _MOST_CLASSES_ACROSS = 5
-
-
-@contextmanager
-def step(name: str) -> Iterator[None]:
-    console = Console(stderr=True, markup=False, highlight=False)
-    with console.status(name):
-        yield
-    console.print(f"✓ {name}")
 
 
 def show_card(card: Card, folder: Path, as_json: bool = False) -> None:
@@ -29,20 +17,20 @@ def show_card(card: Card, folder: Path, as_json: bool = False) -> None:
         sys.stdout.buffer.write(f"{card.model_dump_json()}\n".encode())
         return
     data = card.data
-    _say(f"{data.cases:,} cases of {data.patients:,} patients; {method_of(card.validation)}.")
+    say(f"{data.cases:,} cases of {data.patients:,} patients; {method_of(card.validation)}.")
     _show(card.performance)
-    _say(*card.notices, "")
-    _say(f"Wrote {card.version} ({card.features.variant}) to {folder}. Its card is {folder / 'card.md'}.")
-    _say(f'To score with it, put model = "{folder.absolute()}" under [{card.task}] in the settings.')
+    say(*card.notices, "")
+    say(f"Wrote {card.version} ({card.features.variant}) to {folder}. Its card is {folder / 'card.md'}.")
+    say(f'To score with it, put model = "{folder.absolute()}" under [{card.task}] in the settings.')
 
 
 def show_evaluation(evaluation: Evaluation, as_json: bool = False) -> None:
     if as_json:
         sys.stdout.buffer.write(f"{evaluation.model_dump_json()}\n".encode())
         return
-    _say(f"{evaluation.cases:,} cases, scored by {', '.join(evaluation.model_versions)}.")
+    say(f"{evaluation.cases:,} cases, scored by {', '.join(evaluation.model_versions)}.")
     _show(evaluation.performance)
-    _say(*evaluation.notices)
+    say(*evaluation.notices)
 
 
 def _show(performance: Sequence[Performance]) -> None:
@@ -66,16 +54,9 @@ def _show(performance: Sequence[Performance]) -> None:
         if len(each.classes) <= _MOST_CLASSES_ACROSS:
             _print(confusion_table(each))
     if model.undecided:
-        _say(f"{model.undecided:,.0f} cases have no answer, and count as wrong.")
+        say(f"{model.undecided:,.0f} cases have no answer, and count as wrong.")
 
 
 def _print(listing: Listing) -> None:
-    table = Table(*listing.columns, box=box.SIMPLE_HEAD, pad_edge=False)
-    for row in listing.rows:
-        table.add_row(*map(text_of, row))
-    _say("", listing.title)
-    Console(markup=False, highlight=False, emoji=False).print(table)
-
-
-def _say(*lines: str) -> None:
-    print(*lines, sep="\n")
+    say("", listing.title)
+    show_table(listing.columns, ([text_of(cell) for cell in row] for row in listing.rows))

@@ -30,7 +30,7 @@ def search(
     """Find the patients whose reports answer a query, best first."""
     from ...schemas.settings import load_settings
     from ..search import open_search, write_cohort
-    from . import search_view
+    from . import search_view, terminal
 
     settings = load_settings(config, out=out)
     searcher = open_search(settings.location("out"), settings)
@@ -41,7 +41,7 @@ def search(
         write_cohort(results.hits, cohort)
     search_view.show_reading(searcher, results, to_stderr=as_json)
     if as_json:
-        search_view.print_lines(search_view.as_json(results, hit) for hit in results.hits)
+        terminal.print_lines(search_view.as_json(results, hit) for hit in results.hits)
     else:
         search_view.show_hits(results, top or _SHOWN)
     search_view.show_totals(searcher, results, cohort, to_stderr=as_json)
@@ -57,11 +57,11 @@ def similar(
     """Find the recordings whose signals are nearest to one recording's."""
     from ...schemas.settings import load_settings
     from ..search import similar_recordings
-    from . import search_view
+    from . import search_view, terminal
 
     recordings = similar_recordings(load_settings(config, out=out), like, top)
     if as_json:
-        search_view.print_lines(recording._asdict() | {"score": recording.similarity} for recording in recordings)
+        terminal.print_lines(recording._asdict() | {"score": recording.similarity} for recording in recordings)
     else:
         search_view.show_recordings(recordings)
 
@@ -80,7 +80,7 @@ def evaluate_search(
     from ...models.retrieval.evaluation import MODELS, measured
     from ...schemas.settings import load_settings
     from ..search import open_search, read_judgments
-    from . import search_view
+    from . import search_view, terminal
 
     settings = load_settings(config, out=out, encoding=encoding)
     searcher = open_search(settings.location("out"), settings)
@@ -91,7 +91,7 @@ def evaluate_search(
         for dictionary in (True, False)
     ]
     if as_json:
-        search_view.print_lines(rows)
+        terminal.print_lines(rows)
     else:
         search_view.show_measures(rows)
     search_view.show_judgments(searcher, judged, to_stderr=as_json)

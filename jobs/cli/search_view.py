@@ -1,6 +1,5 @@
 """What a person sees of a search. A report's text is never read as markup or as terminal codes."""
 
-import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -34,11 +33,6 @@ def _printable(text: str) -> str:
 
 def _say(lines: Iterable[str], to_stderr: bool = False) -> None:
     print(*lines, sep="\n", file=sys.stderr if to_stderr else sys.stdout)
-
-
-def print_lines(lines: Iterable[Mapping[str, Any]]) -> None:
-    sys.stdout.buffer.writelines(f"{json.dumps(line)}\n".encode() for line in lines)
-    sys.stdout.flush()
 
 
 def _console(width: int | None = None) -> Console:

@@ -62,7 +62,8 @@ def _train(
     from ...schemas.settings import load_settings
     from ..case_columns import Columns
     from ..training import Source, next_folder, train_model
-    from .results import show_card, step
+    from .results import show_card
+    from .terminal import step
 
     task = str(context.info_name)
     _refuse_both(out, cases)

@@ -82,12 +82,11 @@ def identify(
     master: Master = None,
 ) -> None:
     """For whoever holds the key and the source: trace pseudonyms to source ids, or write a worklist."""
-    import json
-
     from ...schemas.errors import InputError, SettingsError
     from ...schemas.settings import load_settings
     from ..identify import Identifier
     from . import console
+    from .terminal import print_lines
 
     if not keys and not worklist:
         raise SettingsError("Give pseudonyms to trace, or --worklist FILE.")
@@ -99,8 +98,7 @@ def identify(
                 f"Wrote {identifier.write_worklist(worklist, task):,} rows to {worklist}. It identifies patients."
             )
         found = identifier.trace(keys) if keys else []
-    for row in found:
-        print(json.dumps(row, ensure_ascii=False))
+    print_lines(found)
     if missing := sorted({key.lower() for key in keys or ()} - {row["key"] for row in found}):
         raise InputError(f"Nothing in the source has, under this key, the pseudonym {', '.join(missing)}.")
 

@@ -6,9 +6,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from ...models.episode import EpisodeLab
-from ...udfs.labs.normalise import normalise_labs
+from ...models.episode import Episode, EpisodeLab, EpisodeNote
+from ...models.training.demographics import with_demographics
 from ...udfs.labs.values import read_value
+from ...udfs.text.annotation import Annotation
 from ...udfs.text.annotator import load_annotator
 from ...udfs.text.options import TextOptions
 from ...udfs.text.spans import Note
@@ -24,6 +25,10 @@ def labs_of(records: Sequence[Sequence[Mapping[str, Any]]], options: TextOptions
 
     A cell has `name` and `value`, and may have `unit`, `specimen` and `loinc`. A value in words is de-identified.
     """
+    if not any(records):
+        return [[] for _ in records]
+    from ...udfs.labs.normalise import normalise_labs  # It brings in pandas, which takes half a second.
+
     cells = [{name: cell_text(cell.get(name)) for name in _CELLS.names} for record in records for cell in record]
     results = normalise_labs(pa.RecordBatch.from_pylist(cells, _CELLS)).to_pylist()
     pairs = list(zip(cells, results, strict=True))
@@ -34,6 +39,14 @@ def labs_of(records: Sequence[Sequence[Mapping[str, Any]]], options: TextOptions
     texts = {value: annotation.text for value, annotation in zip(unread, found, strict=True)}
     rows = (result | _as_given(cell, result, texts) for cell, result in pairs)
     return [[lab_of(next(rows) | {"key": str(place)}) for place in range(len(record))] for record in records]
+
+
+def lone_episode(found: Annotation | None, labs: list[EpisodeLab]) -> Episode:
+    """An episode of at most one note, in its published form."""
+    if found is None:
+        return with_demographics(Episode([], labs))
+    note = EpisodeNote("", found.text, None, None, found.sections, found.mentions)
+    return with_demographics(Episode([note], labs, age=found.age, sex=found.sex))
 
 
 def cell_text(cell: Any) -> str:

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from ...models.cohort import icd_codes
 from ...models.ich.drugs import recognise_drug
-from ...schemas.models import TASKS
+from ...schemas.models import MODELS
 from ...schemas.staged import LEAK
 from ...schemas.table import TEXT, TEXTS
 from ...udfs.arrays import each_distinct
@@ -37,5 +37,5 @@ def read_labels(batch: pa.RecordBatch, options: TextOptions) -> dict[str, Any]:
     tasks = [str(task).lower() for task in batch["task"].to_pylist()]
     labels = scrubbed_labels(batch["label"], options).to_pylist()
     pairs = zip(tasks, labels, strict=True)
-    reasons = ["bad_task" if task not in TASKS else None if label else "too_long_label" for task, label in pairs]
+    reasons = ["bad_task" if task not in MODELS else None if label else "too_long_label" for task, label in pairs]
     return {"task": tasks, "label": labels, "reason": reasons}

@@ -43,12 +43,14 @@ class ReadRecordings:
             if earlier and earlier["digest"] == digest:
                 return earlier
             with _on_disk(files, path) as local:
-                values, channels, seconds = reader.read(local)
+                read = reader.read(local)
         except Unusable as error:
             return {"reason": error.reason}
         except OSError:  # Its message would name the file, and a file is often named for its patient.
             return {"reason": "unreadable_file"}
-        return dict(zip(RESULTS, (values, reader.version, channels, seconds), strict=True), digest=digest)
+        return dict(
+            zip(RESULTS, (read.values, reader.version, read.channels, read.seconds), strict=True), digest=digest
+        )
 
     def _located(self, path: str) -> tuple[fs.FileSystem, str]:
         path = path.replace("\\", "/").removeprefix("file://")

@@ -37,6 +37,12 @@ class Score(NamedTuple):
     recall: Estimate | None
     f1: Estimate | None
 
+    def cells(self) -> list[str]:
+        """As a table shows it."""
+        estimated = self.precision, self.recall, self.f1
+        figures = ("" if each is None else "{:.3f} ({:.2f}–{:.2f})".format(*each) for each in estimated)
+        return [f"{self.task}: {self.label}", self.match, f"{self.gold:,}", *figures]
+
 
 @dataclass(frozen=True)
 class TextEvaluation:

@@ -1,0 +1,105 @@
+import gzip
+import json
+import stat
+import sys
+
+import pytest
+from nightrounds.jobs.cli import main
+from nightrounds.schemas.settings import load_settings
+from nightrounds.udfs.keys import load_key
+
+
+@pytest.fixture
+def nightrounds(tmp_path, monkeypatch, capfd):
+    """Runs a command in a scratch folder, and gives its exit code, its output and its errors."""
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["nightrounds", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, *capfd.readouterr()
+
+    monkeypatch.chdir(tmp_path)
+    return call
+
+
+def test_annotate_gives_offsets_into_the_input(nightrounds, tmp_path, monkeypatch):
+    monkeypatch.delenv("NIGHTROUNDS_KEY")
+    text = "😀 Call 202-555-0143.\r\nDenies fever."
+    (tmp_path / "Ann Lee.txt").write_bytes(text.encode())
+    (tmp_path / "notes.jsonl.gz").write_bytes(gzip.compress(json.dumps({"ID": "1", "Text": text}).encode()))
+    code, out, _ = nightrounds("annotate", "Ann Lee.txt")
+    line = json.loads(out)
+    assert (code, line["lang"], line["text"]) == (0, "en", "😀 Call [PHONE].\r\nDenies fever.")
+    assert [(text[m["start"] : m["end"]], m["assertion"], m["cue"]) for m in line["mentions"]] == [
+        ("fever", "absent", "denies")
+    ]
+    assert nightrounds("annotate", "notes.jsonl.gz")[1] == out
+
+
+def test_assess_reads_labs_and_drugs_beside_the_text(nightrounds, tmp_path):
+    text = "Dr. Imogen Thackeray: GCS 15. CT head: right putaminal hemorrhage, 8 mL, no midline shift."
+    extras = [{}, {"labs": {"PLT": "80 10^9/L"}}, {"labs": {"PLT": 80}}, {"medications": ["华法林钠片"]}]
+    (tmp_path / "in.jsonl").write_text("\n".join(json.dumps({"text": text} | extra) for extra in extras))
+    lines = list(map(json.loads, nightrounds("assess", "ich", "in.jsonl")[1].splitlines()))
+    assert [(line["plan"], line["labs_not_normalised"]) for line in lines] == [
+        ("IIB", []),
+        ("IIA", []),
+        ("IIB", [0]),
+        ("IIA", []),
+    ]
+    assert all(text[item["start"] : item["end"]] == item["quote"] for item in lines[0]["evidence"])
+
+
+def test_init_writes_settings_that_load_and_a_private_key_and_overwrites_nothing(nightrounds, tmp_path):
+    assert nightrounds("init")[0] == 0
+    key = load_key(load_settings(tmp_path / "nightrounds.toml").key_file)
+    assert stat.S_IMODE((tmp_path / "nightrounds.key").stat().st_mode) == 0o600
+    assert nightrounds("init")[0] == 2
+    assert load_key(str(tmp_path / "nightrounds.key")) == key
+
+
+def test_a_sites_vocabulary_and_lists_apply(nightrounds, tmp_path):
+    (tmp_path / "terms.csv").write_text("Our terms\nTerm;Concept;Kind;Code\nzorblitis;zorble disease;Disease;Z1\n")
+    (tmp_path / "deny.txt").write_text("blue wing\n")
+    (tmp_path / "site.toml").write_text('[text]\nvocabularies = "terms.csv"\ndeny_file = "deny.txt"\n')
+    (tmp_path / "note.txt").write_text("Moved to the blue wing with zorblitis.")
+    line = json.loads(nightrounds("annotate", "note.txt", "--config", "site.toml")[1])
+    assert "blue wing" not in line["text"]
+    assert [(m["concept"], m["codes"]) for m in line["mentions"]] == [("zorble disease", {"site": "Z1"})]
+
+
+def test_evaluate_text_prints_figures_and_keeps_its_errors_private(nightrounds, tmp_path):
+    spans = [{"start": 5, "end": 17, "label": "TEL"}, {"start": 22, "end": 25, "label": "TEL"}]
+    (tmp_path / "gold.jsonl").write_text(json.dumps({"id": "1", "text": "Call 202-555-0143 and ask.", "spans": spans}))
+    code, out, _ = nightrounds(
+        "evaluate", "text", "gold.jsonl", "--label", "TEL=PHONE", "--json", "--errors", "errors.jsonl"
+    )
+    assert (code, json.loads(out)["scores"][0]["recall"]["value"]) == (0, 0.5)
+    assert stat.S_IMODE((tmp_path / "errors.jsonl").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "command", "code", "message"),
+    [
+        ("a.jsonl", b'{"text": "ok"}\nAnn Lee', "annotate a.jsonl", 3, "line 2: not a JSON object"),
+        ("a.jsonl", b'{"body": "Ann Lee"}', "annotate a.jsonl", 3, "`text` is missing"),
+        ("a.txt", "发热咳嗽".encode("gbk"), "annotate a.txt", 3, "`encoding`"),
+        ("a.txt", b"x" * 2_000_001, "annotate a.txt", 3, "over the limit"),
+        ("a.txt", b"", "annotate b.txt", 3, "No such file"),
+        ("a.jsonl", b'{"text": "", "age": "old"}', "assess ich a.jsonl", 3, "`age`"),
+        ("s.toml", b"[text]\nmood = 'mask'", "check --config s.toml", 2, "`text.mood`: there is no such setting"),
+        ("s.toml", b"source = ", "run --config s.toml", 2, "not TOML"),
+        ("s.toml", b"", "run --source .", 2, "Give --out"),
+        ("s.toml", b"", "run --out o --since 2024-02-01 --until 2024-01-01", 2, "before `until`"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_fault_gets_its_exit_code_and_a_line_that_quotes_no_record(
+    nightrounds, tmp_path, name, content, command, code, message
+):
+    (tmp_path / name).write_bytes(content)
+    found, _, errors = nightrounds(*command.split())
+    assert (found, errors.count("\n")) == (code, 1)
+    assert message in errors
+    assert "Ann" not in errors

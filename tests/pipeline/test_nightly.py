@@ -1,0 +1,95 @@
+import csv
+import random
+import stat
+from datetime import date, timedelta
+from itertools import pairwise
+
+import pytest
+import ward
+from nightrounds.jobs import pipeline, stages
+from nightrounds.jobs.erase import erase_patients
+from nightrounds.jobs.identify import Identifier
+from nightrounds.jobs.lifecycle import open_run
+from nightrounds.schemas.errors import SettingsError
+from nightrounds.schemas.settings import load_settings
+from support import all_tables, leaked, pseudonym, read_table, write_source
+
+
+def test_an_increment_and_an_erasure_equal_a_full_run_of_what_is_left(spark, published, tmp_path):
+    assert erase_patients(spark, load_settings(out=published), [ward.ZEB, "never seen"]).found == 1
+    traces = [
+        pseudonym("patient", ward.ZEB),
+        pseudonym("encounter", ward.STAY),
+        pseudonym("note", ward.FIRST),
+        "Mystery",
+    ]
+    assert not leaked(traces, published / "versions", published / "staging")
+
+    tables = ward.tables()
+    tables["notes"] = [row for row in tables["notes"] if row["note_id"] != "quiet"]
+    tables["notes"] += [
+        ward.note("open-2", "open", ward.SMALL, "open", "CT report", "2024-03-08 10:00", updated_at="2024-04-01 10:00"),
+        ward.note("late", "7", "Has a cough.", at="2023-01-01", updated_at="2024-04-01 11:00"),
+    ]
+    night = load_settings(
+        source=write_source(tmp_path / "night", **tables), out=published, since="2024-04-01", until="2024-04-02"
+    )
+    assert pipeline.run(spark, night).counts["notes_read"] == 2
+    plans = {row["patient_key"]: row["plan"] for row in read_table(published, "scores_ich")}
+    assert plans[pseudonym("patient", "open")] == "IIB"
+
+    left = {name: [row for row in reversed(rows) if row.get("patient_id") != ward.ZEB] for name, rows in tables.items()}
+    partitions = spark.conf.get("spark.sql.shuffle.partitions")
+    spark.conf.set("spark.sql.shuffle.partitions", "3")
+    pipeline.run(spark, load_settings(source=write_source(tmp_path / "left", **left), out=tmp_path / "full"))
+    spark.conf.set("spark.sql.shuffle.partitions", partitions)
+    assert all_tables(published) == all_tables(tmp_path / "full")
+
+
+def test_identify_traces_pseudonyms_and_writes_a_private_worklist(spark, first, tmp_path):
+    identifier = Identifier(spark, first.settings)
+    found = identifier.trace([pseudonym("patient", "007"), pseudonym("note", "bad date")])
+    assert {(row["kind"], row["id"]) for row in found} == {("patient", "007"), ("note", "bad date")}
+    with pytest.raises(SettingsError, match="outside the output"):
+        identifier.write_worklist(first.out / "list.csv", "ich")
+    identifier.write_worklist(tmp_path / "list.csv", "ich")
+    rows = list(csv.DictReader((tmp_path / "list.csv").read_text("utf-8-sig").splitlines()))
+    [row] = [row for row in rows[:2] if row["patient_id"] == "open"]
+    assert (row["encounter_id"], row["plan"], row["as_of"]) == ("open", "I", "2024-03-08 10:00:00")
+    assert stat.S_IMODE((tmp_path / "list.csv").stat().st_mode) == 0o600
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
+def test_any_sequence_of_changes_and_backfills_merges_to_one_full_read(spark, tmp_path, seed):
+    draw, rows, days = random.Random(seed), [], [date(2024, 1, 1) + timedelta(day) for day in range(7)]
+
+    def read(out, erase=None, **window):
+        run, _ = open_run(
+            spark, load_settings(source=write_source(tmp_path / "source", notes=rows), out=tmp_path / out, **window)
+        )
+        if erase:
+            run.staging.output.erase(erase)
+        base = run.staging.begin("")
+        stages.notes(run)
+        staged = sorted(map(repr, run.staged("notes").collect()))
+        manifest = {"run_id": run.staging.run_id, "key_check": run.key.check, "reading": run.reading}
+        run.staging.output.publish(run.staging.path("version"), manifest, base)
+        return staged
+
+    missed, erased = [], []
+    for today, tomorrow in pairwise(days):
+        for number in draw.sample(range(12), 5):
+            text = draw.choice(["Has a cough.", "No fever.", "头痛3天。", ""])
+            rows.append(ward.note(f"n{number}", f"p{number % 4}", text, updated_at=today, deleted=draw.random() < 0.2))
+        gone = f"n{draw.randrange(12)}"
+        rows[:] = [row for row in rows if row["note_id"] != gone]
+        if not erased and draw.random() < 0.4:
+            erased.append(pseudonym("patient", f"p{draw.randrange(4)}"))
+        if draw.random() < 0.4:
+            missed.append((today, tomorrow))
+        else:
+            merged = read("nightly", erased, since=str(today), until=str(tomorrow))
+    for since, until in draw.sample(missed, len(missed)):
+        merged = read("nightly", erased, since=str(since), until=str(until))
+    assert merged == read("full", erased)
