@@ -13,6 +13,7 @@ from ..models.retrieval.evaluation import Judged
 from ..models.retrieval.index import Index
 from ..models.retrieval.recordings import Recording, Recordings
 from ..models.retrieval.searcher import Hit, Searcher
+from ..schemas.eeg import REASONS
 from ..schemas.errors import InputError, SettingsError
 from ..schemas.search import COHORT, SEARCH_REPORTS
 from ..schemas.settings import Settings
@@ -50,14 +51,14 @@ def similar_recordings(settings: Settings, like: str, top: int) -> list[Recordin
     recordings = Recordings(local_version(settings.location("out"))[0])
     if like in recordings.row_of or not (os.path.exists(like) or like.lower().endswith(_RECORDING_SUFFIXES)):  # noqa: PTH110
         return recordings.like_stored(like, top)
-    from ..udfs.eeg.fingerprint import REASONS, Fingerprinter, Unusable
+    from ..udfs.eeg.fingerprint import Fingerprinter, Unusable
 
     fingerprinter = Fingerprinter(eeg_weights(settings))
     recordings.check_version(fingerprinter.version)
     try:
         return recordings.like_new(fingerprinter.read(like).values, top)
     except Unusable as error:
-        raise InputError(f"Cannot use the recording ({error.reason}). {REASONS[error.reason]}") from None
+        raise InputError(f"Cannot use the recording ({error.reason}): {REASONS[error.reason]}.") from None
 
 
 class Judgments(NamedTuple):

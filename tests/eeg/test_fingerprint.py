@@ -7,10 +7,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from nightrounds.jobs.demo.eeg import PATTERNS, write_recording
+from nightrounds.schemas.eeg import REASONS
 from nightrounds.udfs.eeg import features, windows
 from nightrounds.udfs.eeg.channels import eeg_channels
 from nightrounds.udfs.eeg.edf import opened
-from nightrounds.udfs.eeg.fingerprint import REASONS, Fingerprinter, Unusable
+from nightrounds.udfs.eeg.fingerprint import Fingerprinter, Unusable
 from nightrounds.udfs.eeg.labels import TEN_TWENTY
 from nightrounds.udfs.eeg.similarity import nearest, standardised
 from scipy.signal import resample_poly

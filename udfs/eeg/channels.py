@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ...schemas.eeg import MAX_CHANNELS, MAX_RATE, MIN_RATE
 from . import labels
 from .header import Header, Signal
-from .unusable import MAX_CHANNELS, MAX_RATE, MIN_RATE, Unusable
+from .unusable import Unusable
 
 REGIONS = ("frontopolar", "frontal", "temporal", "central", "parietal", "occipital")
 # Microvolts a step. Outside this a range is nonsense, and its powers would overflow float32.

@@ -8,10 +8,10 @@ from .channels import eeg_channels
 from .edf import opened
 from .features import Features
 from .lstm import Lstm
-from .unusable import REASONS, Unusable
+from .unusable import Unusable
 from .windows import blocks
 
-__all__ = ["REASONS", "Fingerprint", "Fingerprinter", "Unusable"]
+__all__ = ["Fingerprint", "Fingerprinter", "Unusable"]
 
 
 @dataclass(frozen=True)

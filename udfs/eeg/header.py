@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import BinaryIO
 
-from .unusable import MAX_DAYS, MAX_FILE_BYTES, MAX_SAMPLES_A_SECOND, Unusable
+from ...schemas.eeg import MAX_DAYS, MAX_FILE_BYTES, MAX_SAMPLES_A_SECOND
+from .unusable import Unusable
 
 BLOCK_BYTES = 256
 SIGNAL_FIELDS = {

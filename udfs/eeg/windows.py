@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ...schemas.eeg import MIN_SECONDS
 from .channels import Channel
 from .edf import Recording
-from .unusable import MIN_SECONDS, Unusable
+from .unusable import Unusable
 
 WINDOW_SECONDS = 2
 # The low-pass filter reaches this far to each side. At 100 Hz it keeps 40 Hz, and takes 60 dB off mains hum.
