@@ -11,7 +11,9 @@ from importlib import resources
 from itertools import accumulate
 from pathlib import Path
 
-from pyspark import SparkConf
+from pyspark import SparkConf, SparkContext
+from pyspark.errors import PySparkRuntimeError
+from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
 from ..schemas.errors import SettingsError
@@ -39,11 +41,17 @@ _DEFAULTS = {
     "spark.io.encryption.enabled": "true",
     "spark.ui.showConsoleProgress": "false",
 }
+_NO_CONNECT = (
+    "Nightrounds cannot run over Spark Connect, which hides the file systems that it publishes through. "
+    "Use spark-submit or --master, with no SPARK_REMOTE and no `spark.api.mode=connect`."
+)
 
 
 @contextmanager
 def configured(spark: SparkSession) -> Iterator[None]:
     """The session as our jobs need it. The caller's own settings come back afterwards."""
+    if not isinstance(spark, SparkSession):
+        raise SettingsError(_NO_CONNECT)
     before = {name: spark.conf.get(name) for name in _NEEDED}
     for name, value in _NEEDED.items():
         spark.conf.set(name, value)
@@ -56,9 +64,9 @@ def configured(spark: SparkSession) -> Iterator[None]:
 
 def start(master: str | None = None, *, small: bool = False, **extra: str) -> SparkSession:
     """Joins spark-submit's JVM, keeping what it was told, or else starts one, tuned for a `small` job or not."""
+    if "SPARK_REMOTE" in os.environ or (master or "").startswith("sc://"):
+        raise SettingsError(_NO_CONNECT)
     if "PYSPARK_GATEWAY_PORT" in os.environ:
-        from pyspark import SparkContext
-
         SparkContext._ensure_initialized()  # Only then does SparkConf show spark-submit's settings.
         conf = SparkConf()
         if master:
@@ -71,7 +79,23 @@ def start(master: str | None = None, *, small: bool = False, **extra: str) -> Sp
         conf.setIfMissing("spark.sql.shuffle.partitions", str(2 * (os.cpu_count() or 1)))
     for name, value in (_DEFAULTS | extra).items():
         conf.setIfMissing(name, value)
+    if conf.get("spark.api.mode", os.environ.get("SPARK_API_MODE", "")).lower() == "connect":
+        raise SettingsError(_NO_CONNECT)
+    if SparkContext._gateway is None:
+        _launch(conf)
     return SparkSession.builder.config(conf=conf).getOrCreate()
+
+
+def _launch(conf: SparkConf) -> None:
+    """Java prints its warnings before any logging is set up, so only closing its standard error quiets them."""
+    quiet = {} if os.environ.get("NIGHTROUNDS_DEBUG") else {"stderr": subprocess.DEVNULL}
+    try:
+        SparkContext._ensure_initialized(gateway=launch_gateway(conf, quiet))
+    except PySparkRuntimeError:
+        raise SettingsError(
+            "Spark's JVM did not start. Check --master, SPARK_HOME and SPARK_DRIVER_MEMORY; "
+            "NIGHTROUNDS_DEBUG=1 shows what it said."
+        ) from None
 
 
 def _own_jvm(master: str, small: bool) -> dict[str, str]:

@@ -56,7 +56,7 @@ class Folder:
         if "://" in path or path.startswith("/"):
             return path
         if self.root is None:
-            raise InputError(f"The path {path} is relative to the source, and no --source is given.")
+            raise InputError(f"The path {path} is relative to the source, and --source names no folder.")
         return f"{self.root}/{path}"
 
     def files(self, path: str) -> list[str]:

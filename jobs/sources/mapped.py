@@ -1,33 +1,82 @@
-"""Tables that are files, folders or SQL over them: the native layout, and any mapping onto it."""
+"""Tables that are files, folders, a database's tables or SQL over them: the native layout, and any mapping onto it."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from zoneinfo import ZoneInfo
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from ...schemas.errors import SettingsError
+from ...schemas.errors import InputError, SettingsError
 from ...schemas.inputs import InputTable
-from ...schemas.settings import Files, TableSource
+from ...schemas.settings import Files, Settings, TableSource
 from ...udfs.files.names import column_name, squeezed
 from ...udfs.files.records import MALFORMED, file_batches, file_columns, text_schema
 from ..frames import empty, named
 from .columns import as_native, check_mapping, expected_columns, require_columns
 from .files import Folder
+from .jdbc import Database, TextWindow
+
+
+def is_database(source: str | None) -> bool:
+    return source is not None and source.startswith("jdbc:")
 
 
 class Mapped:
-    def __init__(self, folder: Folder, encoding: str) -> None:
+    """`windowed` says that the text of notes outside the settings' window will not be used."""
+
+    def __init__(self, folder: Folder, settings: Settings, windowed: bool = False) -> None:
         self._folder = folder
-        self._encoding = encoding
+        self._encoding = settings.encoding
+        self._source_is_database = is_database(settings.source)
+        url = settings.source if self._source_is_database else settings.jdbc.url
+        self._database = Database(folder.spark, url, settings.jdbc) if url else None
+        edges, zone = (settings.since, settings.until) if windowed else (None, None), ZoneInfo(settings.timezone)
+        self._since, self._until = (edge and edge.replace(tzinfo=edge.tzinfo or zone) for edge in edges)
+
+    def located(self, name: str, source: Files) -> Files | None:
+        """The source, with its full `path` or its `table`. One that gives neither is whatever is named for `name`."""
+        if source.table:
+            return source
+        if source.path:
+            place = {"path": self._folder.located(source.path)}
+        elif self._database and self._source_is_database:
+            place = {"table": self._database.named_for(name)}
+        else:
+            place = {"path": self._folder.named_for(name)}
+        return source.model_copy(update=place) if any(place.values()) else None
+
+    def text_window(self, times: Sequence[str], texts: Sequence[str]) -> TextWindow:
+        return TextWindow(self._since, self._until, times, texts)
 
     def table(self, table: InputTable, source: TableSource) -> Iterator[DataFrame]:
         """The source's rows in the table's columns: one frame for each format that its files are in."""
         check_mapping(table, source)
-        path = self._folder.located(source.path) if source.path else self._folder.named_for(table.name)
-        if path is None:
-            return
+        origin = self.located(table.name, source)
+        if origin and origin.table:
+            yield self._from_table(origin.table, table, source)
+        elif origin and origin.path:
+            yield from self._from_files(origin.path, table, source)
+
+    def _from_table(self, name: str, table: InputTable, source: TableSource) -> DataFrame:
+        def theirs(*ours: str) -> list[str]:
+            return [source.columns.get(column, column) for column in ours]
+
+        window = self.text_window(theirs("updated_at", "written_at"), [*theirs("text"), *source.sections])
+        frame = self._read_table(name, theirs(*table.key, *table.names)[0], window if table.name == "notes" else None)
+        require_columns(table, source, frame.columns, f"The table {name}", asked=True)
+        return as_native(frame, table, source)
+
+    def _read_table(self, name: str, key: str, window: TextWindow | None) -> DataFrame:
+        if self._database:
+            return self._database.read(name, key, window)
+        try:
+            return self._folder.spark.table(name)
+        except AnalysisException:
+            raise InputError(f"Spark's catalog has no table {name}. For a database's, set `jdbc.url`.") from None
+
+    def _from_files(self, path: str, table: InputTable, source: TableSource) -> Iterator[DataFrame]:
         expected = expected_columns(table, source)
         for kind, files in self._folder.by_format(path, source.format).items():
             if kind == "parquet":
@@ -42,15 +91,17 @@ class Mapped:
                     require_columns(table, source, names, place, asked=kind != "jsonl")
             yield as_native(frame, table, source)
 
-    def input(self, path: str, source: Files, expected: Sequence[str] = ()) -> DataFrame:
-        """A file or folder with all its columns, named for SQL. The expected ones are null where it lacks them."""
-        frames: list[DataFrame] = []
-        for kind, files in self._folder.by_format(path, source.format).items():
-            if kind == "parquet":
-                frames.append(self._folder.parquet(path, files))
-            else:
-                found = [name for names in self._headers(kind, files, source, expected).values() for name in names]
-                frames.append(self._text(kind, files, source, expected or found, expected))
+    def input(
+        self, name: str, source: Files, expected: Sequence[str] = (), window: TextWindow | None = None
+    ) -> DataFrame:
+        """A source with all its columns, named for SQL. The expected ones are null where it lacks them."""
+        origin = self.located(name, source)
+        if origin is None:
+            raise InputError(f"The source has nothing named for the input {name}. Set its `path` or `table`.")
+        if origin.table:
+            frames = [self._read_table(origin.table, f"{name}_id", window)]
+        else:
+            frames = self._whole_files(origin.path or "", source, expected)
         whole = empty(self._folder.spark, text_schema([]))
         for frame in frames:
             names = [name if name == MALFORMED else column_name(name) for name in frame.columns]
@@ -73,6 +124,14 @@ class Mapped:
                 spark.catalog.dropTempView(name)
         require_columns(table, source, result.columns, f"`tables.{table.name}.sql`", asked=True)
         return as_native(result, table, source)
+
+    def _whole_files(self, path: str, source: Files, expected: Sequence[str]) -> Iterator[DataFrame]:
+        for kind, files in self._folder.by_format(path, source.format).items():
+            if kind == "parquet":
+                yield self._folder.parquet(path, files)
+            else:
+                found = [name for names in self._headers(kind, files, source, expected).values() for name in names]
+                yield self._text(kind, files, source, expected or found, expected)
 
     def _headers(self, kind: str, files: Sequence[str], source: Files, expected: Sequence[str]) -> dict[str, list[str]]:
         encoding = source.encoding or self._encoding

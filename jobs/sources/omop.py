@@ -1,6 +1,7 @@
 """OMOP CDM 5.4, read through the queries in omop.toml."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import cached_property
 from importlib import resources
 
@@ -18,13 +19,16 @@ _MAPPING = tomllib.loads(resources.files(__package__).joinpath("omop.toml").read
 
 
 class Omop:
-    def __init__(self, folder: Folder, mapped: Mapped) -> None:
+    """`elsewhere` places the tables that are not with the others, as a vocabulary in a schema of its own."""
+
+    def __init__(self, folder: Folder, mapped: Mapped, elsewhere: Mapping[str, Files]) -> None:
+        self._elsewhere = elsewhere
         self._folder = folder
         self._mapped = mapped
 
     def table(self, table: InputTable) -> DataFrame | None:
         query = _MAPPING["tables"].get(table.name)
-        if query is None or self._folder.named_for(query["needs"]) is None:
+        if query is None or self._located(query["needs"]) is None:
             return None
         return self._mapped.query(table, TableSource(sql=query["sql"]), self._inputs)
 
@@ -34,6 +38,10 @@ class Omop:
 
     def _input(self, name: str, columns: list[str]) -> DataFrame:
         """As text, so that the queries mean the same for CSV and for Parquet of any types."""
-        if path := self._folder.named_for(name):
-            return text_columns(self._mapped.input(path, Files(), columns), [*columns, MALFORMED])
+        if source := self._located(name):
+            window = self._mapped.text_window(("note_datetime", "note_date"), ["note_text"]) if name == "note" else None
+            return text_columns(self._mapped.input(name, source, columns, window), [*columns, MALFORMED])
         return empty(self._folder.spark, text_schema(columns))
+
+    def _located(self, name: str) -> Files | None:
+        return self._mapped.located(name, self._elsewhere.get(name, Files()))

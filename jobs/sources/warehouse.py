@@ -11,20 +11,23 @@ from ...schemas.settings import Settings, TableSource
 from ..frames import union
 from .fhir import Fhir
 from .files import Folder
-from .mapped import Mapped
+from .mapped import Mapped, is_database
 from .omop import Omop
 
 
 class Warehouse:
     """A table named in the settings is read as they say, and any other as the layout says."""
 
-    def __init__(self, spark: SparkSession, settings: Settings) -> None:
+    def __init__(self, spark: SparkSession, settings: Settings, windowed: bool = False) -> None:
         if unknown := set(settings.tables) - set(INPUTS):
             raise SettingsError(f"`tables.{min(unknown)}` is not one of the tables: {', '.join(INPUTS)}.")
         self._settings = settings
-        self._folder = Folder(spark, settings.source if settings.tables else settings.location("source"))
-        self._mapped = Mapped(self._folder, settings.encoding)
-        self._layouts = {"omop": Omop(self._folder, self._mapped), "fhir": Fhir(self._folder)}
+        source = settings.source if settings.tables or settings.inputs else settings.location("source")
+        if is_database(source) and settings.layout == "fhir":
+            raise SettingsError("The fhir layout reads the files of a Bulk Data export, and not a database.")
+        folder = Folder(spark, None if is_database(source) else source)
+        self._mapped = Mapped(folder, settings, windowed)
+        self._layouts = {"omop": Omop(folder, self._mapped, settings.inputs), "fhir": Fhir(folder)}
 
     @cached_property
     def tables(self) -> dict[str, DataFrame]:
@@ -32,7 +35,8 @@ class Warehouse:
         found = {name: union(frames) for name, table in INPUTS.items() if (frames := list(self._frames(table)))}
         if not any(name in found for name in MAIN_INPUTS):
             raise InputError(
-                f"Found no {' or '.join(MAIN_INPUTS)} in {self._folder.root} under the {self._settings.layout} layout. "
+                f"Found no {' or '.join(MAIN_INPUTS)} in {self._settings.source} "
+                f"under the {self._settings.layout} layout. "
                 "Name a file for its table (notes.csv), set --layout to omop or fhir, or map `tables` in the settings."
             )
         return found
@@ -47,11 +51,12 @@ class Warehouse:
             if source.sql:
                 yield self._mapped.query(table, source, self._inputs)
                 continue
-            if sources and not source.path and not self._folder.named_for(table.name):
-                raise InputError(f"The source has no file named for {table.name}. Set `tables.{table.name}.path`.")
+            if sources and not self._mapped.located(table.name, source):
+                raise InputError(
+                    f"The source has no file named for {table.name}. Set `tables.{table.name}.path`, or its `table`."
+                )
             yield from self._mapped.table(table, source)
 
     @cached_property
     def _inputs(self) -> dict[str, DataFrame]:
-        inputs = self._settings.inputs.items()
-        return {name: self._mapped.input(self._folder.located(files.path or name), files) for name, files in inputs}
+        return {name: self._mapped.input(name, files) for name, files in self._settings.inputs.items()}
