@@ -71,7 +71,9 @@ class Classifier:
             )
             slopes, margin = 2 * self.gamma * pulls @ (support - values), pulls.sum()
         probability = float(0.5 + 0.5 * np.tanh((margin + self.intercept) / 2))
-        return probability, dict(zip((self.terms[place] for place in used), (slopes * values).tolist(), strict=True))
+        return probability, dict(
+            zip((self.terms[place] for place in used.tolist()), (slopes * values).tolist(), strict=True)
+        )
 
     def to_json(self) -> bytes:
         parts = {field.name: getattr(self, field.name) for field in fields(self)}

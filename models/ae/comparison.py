@@ -43,7 +43,7 @@ def mean_p(first: Spread, second: Spread) -> float | None:
 
 def listings(sample: Sample[Reading], terms: Sequence[str]) -> list[Listing]:
     """`terms` are the vocabulary, commonest first."""
-    cohorts = [[sample.rows[place] for place in np.flatnonzero(sample.labels == label)] for label in (0, 1)]
+    cohorts = [sample.take(np.flatnonzero(sample.labels == label)).rows for label in (0, 1)]
     columns = [*(f"{name} ({len(rows):,})" for name, rows in zip(sample.classes, cohorts, strict=True)), "p"]
     compared = [_ages([[row.facts["age"] for row in rows] for rows in cohorts])]
     compared += [

@@ -136,14 +136,25 @@ def _is_listed_as_sent(passage: Passage, match: Match) -> bool:
 
 
 def _microbiology(passage: Passage, statement: Statement) -> Iterator[Found]:
+    """An infection of months ago is left out: herpes encephalitis is a known trigger of the autoimmune kind."""
     text = passage.text
     for test in words.MICROBIOLOGY.all(text, statement.start, statement.end):
         start, end = _part(passage, test)
         start, end = max(start, statement.lead), min(end, statement.end)
-        # "Positive for HSV by PCR" has its outcome first.
-        outcome = words.OUTCOME.search(text, test.end(), end) or words.OUTCOME.last(text, start, test.start())
-        if not outcome or kind(outcome) == "waiting" or words.MONTHS_AGO.search(text, *passage.sentence(start)):
+        said = _outcome(text, test, start, end) or words.ORGANISM.search(text, test.end(), end)
+        if not said or kind(said) == "waiting" or passage.frame(*said.span()):
             continue
-        between = min(test.end(), outcome.start()), max(test.start(), outcome.end())
-        if not words.SEROLOGY.search(text, *between):
-            yield passage.found("infection_evidence", kind(outcome) == "positive", start, end)
+        between = min(test.end(), said.start()), max(test.start(), said.end())
+        if not words.SEROLOGY.search(text, *between) and not words.MONTHS_AGO.search(text, *passage.sentence(start)):
+            is_positive = kind(said) != "negative" and not passage.denied(*said.span())
+            yield passage.found("infection_evidence", is_positive, start, end)
+
+
+def _outcome(text: str, test: Match, start: int, end: int) -> Match | None:
+    """It comes first in "positive for HSV by PCR", but not in "the antibody was positive and a PCR was done"."""
+    if after := words.OUTCOME.search(text, test.end(), end):
+        return after
+    before = words.OUTCOME.last(text, start, test.start())
+    return (
+        None if before and kind(before) == "positive" and words.AND.search(text, before.end(), test.start()) else before
+    )

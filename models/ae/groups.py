@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from ...udfs.concepts.catalog import Catalog
 
 _MOVEMENTS = ("involuntary movements", "tremor", "twitching", "tics", "asterixis")
-_GROUPS = {
+GROUPS = {
     "psychiatric": ("psychiatric symptom", "delirium"),
     "seizure": ("seizure",),
     "memory_deficit": ("memory impairment",),
@@ -52,4 +52,4 @@ def lineage(concept: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def facts_of(concept: str) -> tuple[str, ...]:
-    return tuple(fact for fact, concepts in _GROUPS.items() if not set(concepts).isdisjoint(lineage(concept)))
+    return tuple(fact for fact, concepts in GROUPS.items() if not set(concepts).isdisjoint(lineage(concept)))

@@ -45,7 +45,7 @@ def read(episode: Episode) -> Reading:
     found = highest(chain(*(_stated(*each) for each in told), from_labs(episode.labs), [began] if began else ()))
     if csf := _csf_abnormal(found):
         found["csf_abnormal"] = csf
-    facts = _UNREAD | {fact: each.value for fact, each in found.items()}
+    facts: dict[str, Any] = _UNREAD | {fact: each.value for fact, each in found.items()}
     facts |= {"age": episode.age, "male": _MALE.get(episode.sex or "")}
     facts["symptoms"], bag, sources = _rewritten(told)
     evidence = [each.where for each in found.values()]

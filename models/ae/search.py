@@ -66,7 +66,7 @@ def best_trials(problem: Problem) -> dict[str, Trial]:
 
 
 def refitted(problem: Problem, trial: Trial) -> Classifier:
-    raw, _ = _fitted(problem.terms, problem.counts, problem.is_ae, trial.setting)
+    raw, _ = fit(problem.terms, problem.counts, problem.is_ae, trial.setting)
     return replace(raw, weights=raw.weights * trial.slope, intercept=raw.intercept * trial.slope + trial.offset)
 
 
@@ -79,14 +79,14 @@ def _grid(cases: int) -> Iterator[Setting]:
 def _tried(problem: Problem, setting: Setting) -> Trial:
     margins = np.zeros(len(problem.counts))
     for training, test in problem.folds:
-        raw, estimator = _fitted(problem.terms, problem.counts[training], problem.is_ae[training], setting)
+        raw, estimator = fit(problem.terms, problem.counts[training], problem.is_ae[training], setting)
         rows = weighted(problem.counts[test], raw.idf)
         margins[test] = rows @ raw.weights + raw.intercept if raw.support is None else estimator.decision_function(rows)
     return Trial(setting, *_calibration(margins, problem.is_ae))
 
 
-def _fitted(terms: Sequence[str], counts: Numbers, is_ae: Flags, setting: Setting) -> tuple[Classifier, Any]:
-    idf = np.asarray(TfidfTransformer().fit(counts).idf_) if setting.tf_idf else None
+def fit(terms: Sequence[str], counts: Numbers, is_ae: Flags, setting: Setting) -> tuple[Classifier, Any]:
+    idf = np.asarray(TfidfTransformer().fit(counts).idf_, np.float64) if setting.tf_idf else None
     rows = weighted(counts, idf)
     estimator: Any
     if setting.kernel is None:

@@ -11,13 +11,14 @@ from . import narrative_en, narrative_zh
 
 _WORDS = r"(?:[\w'-]+ ){0,3}"
 _CHARACTERS = "[^,。;:!?\\n不无没未否]{0,4}"
+_PROSE = {False: re.compile("[a-z] [a-z0-9]"), True: re.compile("[一-鿿]")}
 _MID_WORD = re.compile("[a-z0-9]{2}")
 _CONCEPTS = tuple(narrative_en.NARRATIVE | narrative_zh.NARRATIVE)
 
 
 def described(text: str) -> Iterator[tuple[int, int, str]]:
     """The start, end and concept of each description in a plain text."""
-    for chinese in (False,) if text.isascii() else (False, True):
+    for chinese in (is_chinese for is_chinese, prose in _PROSE.items() if prose.search(text)):
         for concept in _CONCEPTS:
             for match in _compiled(concept, chinese).finditer(text):
                 start, end = match.span()

@@ -1,0 +1,138 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from nightrounds.models.ae.cohort import COHORT
+from nightrounds.models.ae.groups import GROUPS, SEIZURE_SIGNS
+from nightrounds.models.ae.patterns import narrative_en, narrative_zh
+from nightrounds.schemas.ae import DECISION, FACTS, SYMPTOMS
+from nightrounds.udfs.concepts.entries import entries
+
+MAIN = [column.name for column in SYMPTOMS[:7]]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("She is convinced that the nurses are plotting to harm her.", "psychiatric"),
+        ("总说饭菜被人下药，对着空气骂。", "psychiatric"),
+        ("He cannot hold on to anything he is told.", "memory_deficit"),
+        ("同一件事要问七八遍。", "memory_deficit"),
+        ("She opens her eyes only when pinched.", "reduced_consciousness"),
+        ("怎么推都不睁眼。", "reduced_consciousness"),
+        ("His arms fling out on their own.", "involuntary_movement"),
+        ("嘴巴不停地嚼。", "involuntary_movement"),
+        ("Her forehead is throbbing and the thermometer read 39.1.", "fever headache"),
+        ("体温最高38.6℃，后脑勺一阵阵地痛。", "fever headache"),
+        ("He had a fever last week, which has resolved.", "fever"),
+        ("She presents with a history of headache.", "headache"),
+        # Signs add up to a seizure, and are then no symptoms of their own.
+        ("His eyes rolled back, he was unresponsive and his legs jerked for a minute.", "seizure"),
+        ("突然双眼上翻，口吐白沫，呼之不应，约2分钟缓解。", "seizure"),
+        ("He had a seizure and was drowsy afterwards. He has no memory of the event.", "seizure"),
+        ("抽搐3次，此后一直昏迷。", "seizure reduced_consciousness"),
+        ("He was shaking with cold. Temperature 36.9 C.", ""),
+        # Denied, somebody else's, long ago, or only feared.
+        ("Nobody has seen her convulse. No fever, odd movements or hearing of voices.", ""),
+        ("没有说胡话，头不痛，未见抽搐。", ""),
+        ("His flatmate had a fever and a seizure, but he has only a headache.", "headache"),
+        ("村里有两人因抽搐住院。3天前开始发热。", "fever"),
+        ("Her husband found her unresponsive.", "reduced_consciousness"),
+        ("She had convulsions as a child. Her last seizure was six years ago.", ""),
+        ("幼时有惊厥，此次头痛2天。", "headache"),
+        ("Return if he becomes drowsy or hard to wake.", ""),
+        ("HPI: Dizzy.\nFamily history: Seizures and hallucinations.", ""),
+    ],
+)
+def test_symptoms(assess, text, expected):
+    facts = assess(text).facts
+    assert {name for name in MAIN if facts[name]} == set(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "fact", "expected"),
+    [
+        ("主诉：头痛3周，抽搐2天。", "onset_days", 21),
+        ("A 40-year-old has had headaches for four months.", "onset_days", 120),
+        ("Diabetic for ten years, she has had a fever since yesterday.", "onset_days", 1),
+        ("She had a seizure lasting 3 minutes.", "onset_days", None),
+        ("HPI: Seizure.\nPast medical history: Epilepsy.", "known_epilepsy", True),
+        ("HPI: A first seizure. Her brother has epilepsy.", "known_epilepsy", False),
+        ("既往史：2年前确诊肺癌。", "cancer", True),
+        ("Past medical history: Breast cancer 12 years ago.", "cancer", False),
+        ("Ultrasound shows an ovarian teratoma.", "teratoma", True),
+        ("Seizures continued despite two drugs.", "refractory_seizure", True),
+    ],
+)
+def test_background(assess, text, fact, expected):
+    assert assess(text).facts[fact] == expected
+
+
+def test_the_history_is_rewritten_without_diagnoses_or_results(assess):
+    text = (
+        "HPI: Fever and auditory hallucinations, no headache. Treated as autoimmune encephalitis, with CSF pleocytosis "
+        "and anti-NMDA receptor antibody positivity.\nPhysical exam: Rash."
+    )
+    assert assess(text).facts["symptoms"] == ["fever", "auditory hallucination", "no headache"]
+
+
+def test_evidence_quotes_the_note(assess):
+    text = "Her forehead is throbbing. CSF WBC 30/uL."
+    quotes = {each.fact: text[each.start : each.end] for each in assess(text).evidence}
+    assert "throbbing" in quotes["headache"]
+    assert quotes["csf_abnormal"] == "WBC 30"
+
+
+def test_every_concept_is_in_the_lexicon():
+    grouped = [concept for concepts in GROUPS.values() for concept in concepts]
+    named = {*COHORT.concepts, *grouped, *SEIZURE_SIGNS, *narrative_en.NARRATIVE, *narrative_zh.NARRATIVE}
+    assert named - {entry.concept for entry in entries()} == set()
+
+
+PIECES = [
+    *(
+        "CSF ",
+        "MRI ",
+        "EEG ",
+        "脑脊液",
+        "白细胞",
+        "WBC ",
+        "protein ",
+        "9999999",
+        "1,000,000,000",
+        "5",
+        "十",
+        "×10^9/L",
+        " g/L",
+    ),
+    *(
+        "no ",
+        "无",
+        "seizure ",
+        "发热",
+        " years ",
+        "天",
+        "normal",
+        "oligoclonal ",
+        "PCR ",
+        ",",
+        ".",
+        ";",
+        "(",
+        "\n",
+        "\0",
+        "😀",
+        "İ",
+    ),
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+@settings(derandomize=True, deadline=None, max_examples=150)
+def test_any_text_fits_the_schema(assess, text):
+    facts, decision, evidence = assess(text)
+    for row, columns in ((facts, FACTS), (decision, DECISION)):
+        assert set(row) == {column.name for column in columns}
+        for column in columns:
+            if column.high is not None and row[column.name] is not None:
+                assert column.low <= row[column.name] <= column.high
+    assert all(0 <= each.start < each.end for each in evidence)
