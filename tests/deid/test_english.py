@@ -16,6 +16,7 @@ Results were phoned to {O'Dwyer}.
 ATTENDING: {BROWN, MARY} MD
 Signed by {tquill4} at {2021-04-17}T10:11
 discussed with {jones} at noon
+Per {Okafor} verbal order. {Lindgren} saw him too.
 Case 4: {R.T.}, 58M.
 Dictated by {K. Moreau}.
 Dr. {Frost} examined her. {Frost} will return.
@@ -40,6 +41,9 @@ Fell on {Monday, 3rd of June} and again {Sept. 9, 2022}.
 Seen {05JAN21} and {12-Mar-2020}.
 Worse since {mid-August}, better by {Thanksgiving}.
 Better since {spring 2020}.
+born {june ninth nineteen fifty two}
+Seen {9-14}, then took 2-3 tablets.
+{3/3}    warfarin held
 Stented in {May}. May need another.
 Filed as scan-{20210417}-report.
 He was born in {1927}; his son was born in 1958.
@@ -58,6 +62,9 @@ Pump serial {A77K20931}.
 Phone {(303) 555-0111} or {+44 20 7946 0000}, pager {3317}.
 Write to {303-555-0111@text.example.net} tonight.
 See {https://example.org/p?id=4} from {203.0.113.9}.
+record number {four four one nine}, spelled {q u i l l}
+Write to {lou dot b at example dot org} today.
+Ask for the desk on {x4417}.
 Her handle is {@lou_b77}.
 She said {five five five zero one one two}.
 """

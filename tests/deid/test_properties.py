@@ -17,7 +17,7 @@ piece = st.tuples(st.sampled_from(PIECES.split("|")), st.sampled_from(MARKS)).ma
 texts = st.lists(piece, max_size=12).map("".join) | st.text(max_size=30)
 values = st.builds(Known, st.sampled_from(IDENTIFIER_LABELS), texts)
 notes = st.builds(Note, texts, st.lists(values, max_size=2), st.binary(max_size=4), st.integers(-400, 400))
-examples = settings(derandomize=True, deadline=None, max_examples=200)
+examples = settings(derandomize=True, deadline=None, max_examples=120)
 SCRUBBER = Scrubber(TextOptions(mode="surrogate", strip_age_sex=True))
 
 

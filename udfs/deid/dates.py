@@ -56,7 +56,7 @@ def numeric_dates(view: View) -> Iterator[Span]:
 def _may_start_date(view: View) -> Mask:
     numbers = view.numbers
     # Most numbers with one point are values, so they are tried only beside a second mark or a cue.
-    decimal = (numbers.size <= 2) & (numbers.after == ord(".")) & ~among(numbers.before, "于自期经")
+    decimal = (numbers.size <= 2) & (numbers.after == ord(".")) & ~among(numbers.before, "于自期经\n")
     decimal[:-1] &= ~(numbers.linked | among(numbers.after, "日号") | (numbers.size == 4))[1:]
     parted = numbers.linked & among(numbers.after, "-/.\\_") & ~decimal
     spaced = (numbers.after == ord(" ")) & among(view.batch.plain_points[numbers.end + 1], "/-")
@@ -97,6 +97,14 @@ def _pair_is_date(found: Match, before: str) -> bool:
     followed = patterns.FOLLOWS_DATE.match(found.string, found.end())
     if found["first"][0] == "0" or (found["second"][0] == "0" and found["mark"] != "."):
         return True
+    if (
+        found["mark"] != "-"
+        and patterns.OPENS_ROW.search(before[-10:])
+        and patterns.GOES_ON_AS_ROW.match(found.string, found.end())
+    ):
+        return True
+    if found["mark"] == "-" and patterns.LEADS_TO_DASHED_PAIR.search(before[-14:]):
+        return bool(followed or patterns.ENDS_DASHED_PAIR.match(found.string, found.end()))
     if found["mark"] != "/":
         # 3-5日 is three to five days.
         day_follows = followed and (found["mark"] == "." or followed[0][-1] not in "日号")
@@ -111,7 +119,11 @@ def _is_led_pair(first: int, second: int, before: str) -> bool:
     scale = first <= second and second in patterns.SCORE_TOPS
     if led := patterns.LEADS_TO_DATE.search(before[-16:]):
         surely = not scale or led[0].startswith(("on", "since", "dat", "于"))
-        return surely or (second > 4 and second != 10 and not patterns.LEADS_TO_SCORE.search(before))
+        return surely or (
+            second > 3
+            and not patterns.LEADS_TO_SCORE.search(before)
+            and (second != 10 or not led[0].startswith(("from", "至", "到")))
+        )
     if second in (7, 12) and patterns.LEADS_TO_DURATION.search(before[-8:]):
         return False
     return not (scale and second < 15) and first != second and not patterns.LEADS_TO_SCORE.search(before)

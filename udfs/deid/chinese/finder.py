@@ -39,7 +39,7 @@ def announced(cues: Cues, tagged_names: Sequence[Span]) -> Iterator[Span]:
 
 
 def _beds(view: View) -> Iterator[Span]:
-    for at in view.places_of("床"):
+    for at in view.places_of("床房"):
         window = view.before(at, 12)
         if found := patterns.BED.search(window):
             start = at - len(window)

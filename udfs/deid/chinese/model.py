@@ -59,6 +59,11 @@ def is_surname(character: str) -> bool:
     return bool(name_model().surname[min(ord(character), PLANE - 1)] > _LEAST_SURNAME_ODDS)
 
 
+def is_given(character: str) -> bool:
+    """Whether a character is likelier in a given name than in other text."""
+    return bool(name_model().given[min(ord(character), PLANE - 1)] > 0)
+
+
 def cohesions(batch: Batch, start: int, end: int) -> list[float]:
     """The cohesion of each pair of neighbours in a short stretch."""
     text = batch.plain[start:end] if start >= 0 else "\n" + batch.plain[:end]

@@ -4,55 +4,64 @@ from collections.abc import Iterator
 
 from ...text.batch import HAN
 from ...text.spans import Span
+from ..patterns import chinese as patterns
 from .cues import Cues
-from .model import WORD_COHESION, cohesions
+from .model import WORD_COHESION, cohesions, is_given, is_surname
 from .people import is_spelled_by_sound
 from .places import is_generic
 
 _LONGEST = 30
-_EDGES = "stop link role relation title label province address_label employer_label"
+_AROUND_NAMES = "link role relation title label action familiar"
+_AROUND_PLACES = "stop link role relation title label province address_label employer_label"
 _LEADS = "locative resides address_label employer_label place city"
 
 
 def credible(cues: Cues, span: Span) -> Iterator[Span]:
-    """A name of the usual shapes is not judged here: the tagger's word adds to the odds of its reading."""
-    view = cues.view
-    start, end = (
-        (span.start, span.end)
-        if span.label == "NAME"
-        else _trimmed(cues, span.start, min(span.end, span.start + _LONGEST))
-    )
-    text = view.plain[start:end]
-    if (
-        len(text) < 2
-        or view.batch.classes[start] != HAN
-        or view.term_over(start, end)
-        or cues.any_in(start, end, "never")
-    ):
+    """The part of a span that can be what the tagger says it is."""
+    view, is_name = cues.view, span.label == "NAME"
+    start, end = span.start, min(span.end, span.start + _LONGEST)
+    start, end = _trimmed(cues, start, end, _AROUND_NAMES if is_name else _AROUND_PLACES)
+    if start >= end or view.term_over(start, end) or cues.any_in(start, end, "never"):
         return
     left, *inner, right = cohesions(view.batch, start - 1, end + 1)
-    if max(left, right) > WORD_COHESION:
-        return
-    if len(text) > 2 and is_spelled_by_sound(text) if span.label == "NAME" else _is_place(cues, start, end, min(inner)):
+    # Characters that all hold together are an everyday word.
+    everyday = bool(inner) and min(inner) > WORD_COHESION
+    cuts_a_word = any(
+        odds > WORD_COHESION and view.batch.classes[at] == HAN for odds, at in ((left, start - 1), (right, end))
+    )
+    if not cuts_a_word and (_is_person if is_name else _is_place)(cues, start, end, everyday):
         yield Span(start, end, span.label)
 
 
-def _trimmed(cues: Cues, start: int, end: int) -> tuple[int, int]:
-    while start < end and cues.is_at(start, _EDGES):
+def _trimmed(cues: Cues, start: int, end: int, edges: str) -> tuple[int, int]:
+    text, classes = cues.view.plain, cues.view.batch.classes
+    while start < end and (cues.is_at(start, edges) or classes[start] != HAN):
         start = cues.at(start)[1]
-    while start < end and cues.is_at(end - 1, _EDGES):
+    while start < end and (cues.is_at(end - 1, edges) or not text[end - 1].isalnum()):
         end = cues.at(end - 1)[0]
     return start, end
 
 
-def _is_place(cues: Cues, start: int, end: int, loosest: float) -> bool:
+def _is_person(cues: Cues, start: int, end: int, everyday: bool) -> bool:
+    view = cues.view
+    name = view.plain[start:end]
+    if patterns.NOT_AFTER_NAME.match(view.plain, end) or patterns.AFTER_EPONYM.match(view.plain, end):
+        return False
+    if len(name) == 1:
+        apart = view.batch.classes[start - 1] != HAN or cues.is_at(start - 1, _AROUND_NAMES)
+        ended = view.batch.classes[end] != HAN or cues.is_at(end, "action")
+        return apart and ended and is_surname(name) and not cues.is_at(start, "stop unlikely")
+    if is_spelled_by_sound(name) or (len(name) > 2 and not everyday and name.isalpha()):
+        return True
+    return (is_surname(name[0]) or is_given(name[0])) and is_given(name[-1]) and not cues.is_at(start, "unlikely")
+
+
+def _is_place(cues: Cues, start: int, end: int, everyday: bool) -> bool:
     text = cues.view.plain[start:end]
     suffixed = cues.is_at(end - 1, "facility division")
     stem = text[: max(0, cues.at(end - 1)[0] - start)] if suffixed else text
-    if not text.isalpha() or len(stem) < 2 or is_generic(stem):
+    if not text.isalnum() or len(stem) < 2 or is_generic(stem):
         return False
-    # Characters that all hold together are an everyday word.
-    return suffixed or (
-        (loosest < WORD_COHESION or len(text) > 2 or is_spelled_by_sound(text))
-        and (cues.is_at(start - 1, _LEADS) or cues.any_in(start, end, "place city"))
-    )
+    if cues.is_at(start - 1, _LEADS):
+        return not everyday or len(text) > 2 or is_spelled_by_sound(text)
+    return suffixed or (len(text) > 2 and not everyday)

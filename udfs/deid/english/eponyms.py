@@ -25,9 +25,9 @@ def is_eponym(words: Words, index: int) -> bool:
         # "Mary's disease" is Mary's own, unless the lexicon knows it.
         term = words.view.term_over(words.start[index], words.end[index])
         return term is not None and term.end > end
-    if words.kind[head] & Is.HEAD:
-        return True
     led = clinical or words.text[index - 1] in ARTICLES
+    if words.kind[head] & Is.HEAD:
+        return not words.kind[head] & Is.WEAK_HEAD or (led and not words.kind[head] & Is.PERSON_VERB)
     return led and not possessive and _is_modifier(words, head) and bool(words.following(head) & Is.HEAD)
 
 

@@ -9,14 +9,15 @@ from ..ages import great_age_in_words
 from ..codes import account_name, count_digits, labelled_code
 from ..dates import holiday, month_date, season
 from ..patterns.ages import SEX_LABEL
-from ..patterns.numbers import CODING_SYSTEM
+from ..patterns.numbers import CODING_SYSTEM, LETTERED_CODE
 from ..stretches import merged
+from ..view import among
 from .addresses import addresses, labelled_places
 from .facilities import facilities
 from .people import after_roles, after_titles, before_credentials, dotted_initials
+from .spoken import spoken
 from .words import Is, Words
 
-_SPOKEN_DIGITS = 7
 _ACCOUNTS = ("username", "userid", "login", "wechat")
 # The fewest digits after labels that are everyday words too: "call 911" and "extension 120" name nobody.
 _LEAST_DIGITS = {
@@ -28,7 +29,7 @@ _LEAST_DIGITS = {
     )
     for word in labels.split()
 }
-_FURNITURE = ("bed", "room", "bay", "chair")
+_FURNITURE = ("bed", "room", "bay", "chair", "ward")
 _NUMBERING = ("no", "number", "participant", "subject", "code", "pin")
 
 
@@ -36,7 +37,7 @@ def announced(words: Words) -> Iterator[Span]:
     """Of two spans with the same extent, the label of the earlier is kept."""
     yield from _dates_and_ages(words)
     yield from _labelled_codes(words)
-    yield from _spoken_numbers(words)
+    yield from spoken(words)
     yield from merged(addresses(words))
     yield from facilities(words)
     yield from labelled_places(words)
@@ -44,6 +45,7 @@ def announced(words: Words) -> Iterator[Span]:
     yield from after_roles(words)
     yield from before_credentials(words)
     yield from dotted_initials(words)
+    yield from _shaped(words)
 
 
 def sexes(words: Words) -> Iterator[Span]:
@@ -51,6 +53,18 @@ def sexes(words: Words) -> Iterator[Span]:
         lettered = words.text[index] in ("m", "f") and words.kind[index] & Is.CAPITAL
         if words.kind[index] & Is.SEX or (lettered and SEX_LABEL.search(words.view.before(words.start[index], 10))):
             yield Span(words.start[index], words.end[index], "SEX")
+
+
+def _shaped(words: Words) -> Iterator[Span]:
+    """Codes and initials that start with a few letters."""
+    text = words.view.folded
+    short = words.ends - words.starts <= 3
+    marked = among(words.view.batch.plain_points[words.starts - 1], "-/")
+    for index in words.where(
+        short & (words.having(Is.GLUED) | words.having(Is.SHOUTED) | marked) & ~words.having(Is.MEANINGFUL)
+    ):
+        if found := LETTERED_CODE.match(text, words.start[index]):
+            yield Span(*found.span(), "NAME" if found["initials"] else "PHONE" if found["extension"] else "ID")
 
 
 def _dates_and_ages(words: Words) -> Iterator[Span]:
@@ -100,17 +114,3 @@ def _is_long(words: Words, span: Span, numbered: bool) -> bool:
     if not code[0].isdigit():
         return len(code) > 4 and "." not in code and not code[-1].islower()
     return code[0] == "0" or (count_digits(code) > 6 and "." not in code) or (numbered and code.isalnum())
-
-
-def _spoken_numbers(words: Words) -> Iterator[Span]:
-    first = last = 0
-    for index in (
-        *words.where(words.having(Is.NUMERAL) & (words.having(Is.NUMERAL, 1) | words.having(Is.NUMERAL, -1))),
-        0,
-    ):
-        if index == last + 1 and words.gap(index) in (" ", "-", ", "):
-            last = index
-            continue
-        if last - first + 1 >= _SPOKEN_DIGITS:
-            yield Span(words.start[first], words.end[last], "PHONE")
-        first = last = index

@@ -119,7 +119,8 @@ def _follows_role(words: Words, role: int, name: int, labelled: bool) -> bool:
         return bool(kind & (Is.CAPITAL | Is.GIVEN) or not kind & Is.MEANINGFUL)
     if labelled and kind & Is.COMMON_NAME and kind & Is.CAPITAL and not kind & NEVER and last_word(words, name) > name:
         return True
-    if kind & (NEVER | Is.SINGLE | Is.KEPT | Is.REGION | Is.GENERIC | Is.PERSON_VERB) or is_eponym(words, name):
+    generic = kind & (Is.GENERIC | Is.COMMON_NAME) == Is.GENERIC
+    if generic or kind & (NEVER | Is.SINGLE | Is.KEPT | Is.REGION | Is.PERSON_VERB) or is_eponym(words, name):
         return False
     if not words.is_title_case(name):
         # "WIFE JOY", "RN YOUNG"

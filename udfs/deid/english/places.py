@@ -3,7 +3,7 @@
 from ...text.spans import Span
 from .eponyms import is_eponym, is_product
 from .facilities import follows_move, proper_run
-from .names import is_unlisted, name_span
+from .names import is_initial, is_unlisted, name_span
 from .words import Is, Words
 
 # Words that notes often capitalise with no name in mind.
@@ -18,6 +18,8 @@ def place_at(words: Words, index: int) -> Span | None:
     if not kind & Is.CAPITAL:
         return name_span(words, index, index, "LOCATION") if _is_lower_case_town(words, index) else None
     first, last = proper_run(words, index)
+    if words.gap(first) == ". " and is_initial(words, first - 1):
+        return None
     if kind & Is.INSTITUTION and not is_eponym(words, index):
         return name_span(words, first, last, "ORGANIZATION")
     lead = first - 1 if words.text[first - 1] in ("the", "our") and words.gap(first) == " " else first

@@ -25,6 +25,6 @@ GREAT_AGE_IN_WORDS = Pattern(r"""
 """)
 SEX_LABEL = Pattern(r"(?: sex | gender | \d\ ?(?:yo|y/o|y)? ) [\ :/]{0,3} \Z")
 
-CHINESE_AGE = Pattern(r"(?P<age> [一二两三四五六七八九十百零]{1,5} ) [多余周虚]? \Z")
+CHINESE_AGE = Pattern(r"(?P<age> [一二两三四五六七八九十百零又]{1,5} ) [多余周虚]? \Z")
 # 男 and 女 by themselves, but not in 女儿 or 子女.
 CHINESE_SEX = Pattern(r"[男女] (?: 性 | (?<![^\W者儿年别岁].)(?![^\W\d]) )")

@@ -10,6 +10,12 @@ _ORDINAL = r"""
     (?:(?:twenty|thirty)[-\ ])? (?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth)
   | tenth | eleventh | twelfth | (?:thir|four|fif|six|seven|eigh|nine)teenth | twentieth | thirtieth
 """
+_ONES = "one|two|three|four|five|six|seven|eight|nine"
+_SPOKEN_YEAR = rf"""
+    (?:nineteen|twenty|two\ thousand(?:\ and)?) [ ]
+    (?: (?:oh|(?:twen|thir|for|fif|six|seven|eigh|nine)ty) (?:[-\ ](?:{_ONES}))? | [a-z]{{3,5}}teen
+      | ten | eleven | twelve | {_ONES} ) \b
+"""
 _WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _YEAR = r"(?:19|20)\d\d"
 # Taiwan counts its years from 1912.
@@ -42,10 +48,17 @@ YEAR = Pattern(r"\d{4}(?!\d)")
 LEADS_TO_DATE = Pattern(rf"""
     (?: \b(?: on|since|until|till|from|dated?|dob|dos|doa|lmp|edd|by|through|thru|before|after|admit(?:ted)?|as\ of
             |discharged?|seen|due|done|started|stopped|placed|removed|drawn|(?:set|scheduled|planned|booked)\ for
-            |{_WEEKDAY},? )
+            |{_WEEKDAY},?|(?:see|sees|saw)\ (?:her|him)|returns?|appt|appointment|visit|surgery|f/u )
       | [于至到自从] | 日期 | 时间 | 生日 | 预产期 | 末次月经 ) [\ :]{{0,2}} \Z
 """)
 LEADS_TO_CHINESE_PAIR = Pattern(r"(?: (?<![大小高低等少多介位])于 | 自 | 日期 | 预产期 | 末次月经 ) :? \Z")
+LEADS_TO_DASHED_PAIR = Pattern(
+    r"(?: \b(?:on|since|until|seen|dated?|dob|admitted|discharged) :? | \d-\d\d?\ and ) [ ] \Z"
+)
+ENDS_DASHED_PAIR = Pattern(r"[.,;)\n] | \ (?:and|at|with|for|by|she|he)\b")
+# The first column of a chart.
+OPENS_ROW = Pattern(r"(?: \n\ {0,4} | [^\W\x00-\u024f]\ {2,8} ) \Z")
+GOES_ON_AS_ROW = Pattern(r"\ \  | \t | : | \ -\  | \ [^\W\x00-\u024f]")
 FOLLOWS_DATE = Pattern(r"""
     \ {0,2}(?:at\ |@\ ?)?\d\d?:\d\d | \ ?(?: [日号早晚] | [上下中]午 | 凌晨 | 入院 | 出院 | 复查 | 复诊 )
 """)
@@ -76,7 +89,7 @@ DAY_BEFORE_MONTH = Pattern(rf"""
 AFTER_MONTH = Pattern(rf"""
     (?: \.? (?:[-/\s]{{0,3}}|\ the\ ) (?:{_NTH}|{_ORDINAL}) (?![\da-z]|[:.]\d)
         (?: {_TO}{_NTH} (?![\da-z:/-]|\ [a-z]{{3}}) )? )?
-    (?: \.?,? (?:\s{{0,3}}|\ of\ |[-/]) (?:(?:18|19|20)\d\d|'\d\d) (?![\d:]) | [-/]?\d\d(?![\d:]) )?
+    (?: \.?,? (?:\s{{0,3}}|\ of\ |[-/]) (?:(?:18|19|20)\d\d|'\d\d|{_SPOKEN_YEAR}) (?![\d:]) | [-/]?\d\d(?![\d:]) )?
 """)
 LEADS_TO_MONTH = Pattern(r"""
     \b(?:in|since|until|till|from|last|next|this|of|during|by|through|before|after|around|for|between|and) [-\ ] \Z
@@ -84,8 +97,8 @@ LEADS_TO_MONTH = Pattern(r"""
 HOLIDAY = Pattern(r"""
     \b(?: christmas | xmas | thanksgiving | halloween | hanukkah | passover | ramadan | eid | diwali | juneteenth
         | easter | yom\ kippur | rosh\ hashanah | (?:spring|lantern|mid-autumn|dragon\ boat)\ festival
-        | (?:new\ year'?s|christmas)\ (?:day|eve)
-        | (?:labou?r|memorial|independence|veterans'?|columbus|boxing|presidents'?)\ day
+        | (?:new\ year'?s|christmas)\ (?:day|eve) | new\ year | advent(?<!the\ advent)
+        | (?:labou?r|memorial|independence|veterans'?|columbus|boxing|leap|presidents'?)\ day
         | (?:valentine|mother|father|patrick)'?s\ day ) \Z
 """)
 SEASON = Pattern(
@@ -113,7 +126,7 @@ LEADS_TO_CHINESE_MONTH = Pattern(r"(?:[于在自从至到(]|预产期)\Z")
 FOLLOWS_CHINESE_MONTH = Pattern("[时那起间的至到] | 开始")
 CHINESE_DAY = Pattern(rf"(?:[本上下当同次该]个?月)? (?<![\d.第/]) {_DAY} \Z")
 FOLLOWS_CHINESE_DAY = Pattern(r"[上下中]午 | [早晚夜晨起在] | 凌晨 | \ ?\d\d?[:时点]")
-LEADS_TO_CHINESE_DAY = Pattern(r"(?:[于至自到]|[日号][-~、])\Z")
+LEADS_TO_CHINESE_DAY = Pattern(r"(?:[于至自到\n。]|[日号][-~、\ ])\Z")
 
 LEADS_TO_BIRTH = Pattern(r"""
     (?: \b(?:dob|d\.o\.b\.?|yob|born|birth|birthdate|birthday|bday|b\.) | 出生 | 生于 | 生日 | 生年 )

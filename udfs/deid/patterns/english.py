@@ -7,9 +7,12 @@ DOSE = Pattern(r"""
     [®™] | ,?\ \d[\d.,/-]{0,8}\ ?(?:mg|mcg|g|ml|units?|%|meq|iu|mm|cm|french|fr)(?![a-z])
   | \ (?:p\.?o|b\.?i\.?d|t\.?i\.?d|q\.?d|p\.?r\.?n|daily|xl|xr|er)\b
 """)
-GRADE = Pattern(r"[\ :]{1,2} (?: \d{1,2}(?![\d:]) | [ivx]{1,4}(?![a-z]) | [a-e](?![a-z.]) )")
+GRADE = Pattern(r"""
+    [\ :]{1,2} (?: \d{1,2}(?![\d:]|\ ?(?:day|week|month|year|hour|time|[ap]m\b))
+      | [ivx]{1,4}(?![a-z]) | [a-e](?![a-z.]) )
+""")
 SCORE = Pattern(
-    r"\ (?: \d\d?/(?:3[2-9]|[4-9]\d|100)\b | (?:ii|iii|iv|vi)(?![a-z]) | \d{1,3}[分级期型] ) | -?\d{0,3}\ ?\(\d?[+-]"
+    r"\ (?: \d\d?/(?:3[2-9]|[4-9]\d|100)\b | (?:ii|iii|iv|vi)(?!\ ?[a-z]) | \d{1,3}[分级期型] ) | -?\d{0,3}\ ?\(\d?[+-]"
 )
 CHINESE_HEAD = Pattern(r"""
     (?:'?s)? [\ ),]{0,2} (?: [ivx\d]{0,3}[级期型] | 综合[征症] | 分[级期型] | 评分 | 量表 | 试验 | 反射 | 吻合
@@ -28,6 +31,11 @@ UNCASED_STREET = Pattern(
 LEADS_TO_ADDRESS = Pattern(
     r"(?:\b(?:live[sd]?|living|reside[sd]?|residing|located|staying)\ (?:at|on)|address\ (?:is|was))\ \Z"
 )
+
+SPOKEN_EMAIL = Pattern(r"""
+    (?:\b[a-z0-9]{1,20}\ (?:dot|underscore)\ ){0,2} \b[a-z0-9]{1,30}\ at\ (?:[a-z0-9]{1,20}\ dot\ ){1,3} [a-z]{2,3} \Z
+""")
+SPELLED_OUT = Pattern(r"[\ :,]{1,2} (?P<letters> [a-z](?:[-\ ][a-z]){2,24} ) \b")
 
 # In text that keeps its case.
 INITIALS = Pattern(r"(?:[A-Z]\.\ ?){1,3} [A-Z](?![A-Za-z]) \.?")
