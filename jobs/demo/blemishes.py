@@ -25,10 +25,10 @@ def _add_odd_labs(chart: Chart) -> None:
         chart.lab(name, value, 4, unit)
 
 
-# By a patient's place in each run of 120.
+# By a patient's place in each run of 400.
 _BLEMISHES = {2: _amend_a_note, 3: _delete_a_note, 6: _add_odd_labs, 7: _add_odd_labs, 14: _leave_a_note_empty}
 
 
 def add_blemishes(chart: Chart) -> None:
-    if blemish := _BLEMISHES.get(chart.number % 120):
+    if blemish := _BLEMISHES.get(chart.number % 400):
         blemish(chart)

@@ -3,14 +3,23 @@
 from collections import defaultdict
 from datetime import datetime, timedelta
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import identity
+from .rota import rota
 from .wording import fill, read_data
 
 Row = dict[str, Any]
 
 EXPORTED_AT = datetime(2025, 12, 31, 8)
+
+
+class Study(NamedTuple):
+    """An EEG: what it shows, its report, and where its recording lies in the warehouse."""
+
+    pattern: str
+    note_id: str
+    path: str
 
 
 class Chart:
@@ -24,12 +33,14 @@ class Chart:
         self.rows: dict[str, list[Row]] = defaultdict(list)
         self.admitted_at = EXPORTED_AT
         self.stay_hours: int | None = None
-        # What the story was written to show, such as the ICH plan. It is not written to the warehouse.
+        # What the story was written to show, such as the ICH plan.
         self.answer: str | None = None
+        self.study: Study | None = None
 
     def story(self, turn: int) -> dict[str, Any]:
-        """Takes this kind's stories in turn. A story with a name brings the phrases listed under it."""
-        story = self.data["stories"][turn % len(self.data["stories"])]
+        """Takes this kind's stories in turn, by their shares. A named story brings the phrases listed under it."""
+        order = rota(tuple(story.get("share", 1) for story in self.data["stories"]))
+        story = self.data["stories"][order[turn % len(order)]]
         self.answer = story.get("answer")
         if "name" in story:
             self.words |= self.words[story["name"]]
@@ -50,11 +61,12 @@ class Chart:
     def at(self, hours: float) -> datetime:
         return self.admitted_at + timedelta(minutes=round(hours * 60))
 
-    def admit(self, ages: tuple[int, int], is_open: bool) -> None:
+    def admit(self, ages: tuple[int, int], is_open: bool, female: float = 0.5) -> None:
+        """`female` is the chance that the patient is."""
         days_ago = self.rng.uniform(2, 4) if is_open else self.rng.uniform(30, 360)
         self.admitted_at = EXPORTED_AT - timedelta(minutes=round(days_ago * 24 * 60))
         self.stay_hours = None if is_open else self.rng.randint(7 * 24, 21 * 24)
-        self._register(self.rng.randint(*ages))
+        self._register(self.rng.randint(*ages), "female" if self.rng.random() < female else "male")
         self.words["admitted"] = self._date(self.admitted_at)
         self.rows["encounters"].append(
             {
@@ -72,7 +84,7 @@ class Chart:
         self.rows["notes"].append(
             {
                 "note_id": f"N{self.number:07}-{len(self.rows['notes']) + 1}",
-                **self._owner,
+                **self.owner,
                 "note_type": self.words["titles"][template],
                 "written_at": written_at,
                 "updated_at": written_at,
@@ -86,7 +98,7 @@ class Chart:
         self.rows["labs"].append(
             {
                 "lab_id": f"L{self.number:07}-{len(self.rows['labs']) + 1}",
-                **self._owner,
+                **self.owner,
                 "name": name,
                 "value": value,
                 "unit": unit or None,
@@ -110,21 +122,25 @@ class Chart:
     def code(self, code: str) -> None:
         self.rows["diagnoses"].append({"encounter_id": self.encounter_id, "code": code})
 
+    def label(self, task: str, label: str | None) -> None:
+        """An open encounter has no label yet, and is there to be scored."""
+        if self.stay_hours:
+            self.rows["labels"].append({"encounter_id": self.encounter_id, "task": task, "label": label})
+
     def discharge(self) -> None:
         """Writes the discharge summary, unless the encounter is still open."""
         if self.stay_hours:
             self.note("discharge_summary", self.stay_hours - 1)
 
     @property
-    def _owner(self) -> Row:
+    def owner(self) -> Row:
         return {"patient_id": self.patient_id, "encounter_id": self.encounter_id}
 
     def _date(self, day: datetime) -> str:
         month_name = read_data("common.toml")["months"][day.month - 1]
         return self.rng.choice(self.words["date_formats"]).format(day=day, month_name=month_name)
 
-    def _register(self, age: int) -> None:
-        sex = self.rng.choice(("female", "male"))
+    def _register(self, age: int, sex: str) -> None:
         born = self.admitted_at - timedelta(days=round(age * 365.25) + self.rng.randint(5, 355))
         self.words |= self.words[sex]
         self.words.update(

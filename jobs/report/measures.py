@@ -4,38 +4,45 @@ from typing import NamedTuple
 
 
 class Histogram(NamedTuple):
-    """The last bin takes whatever lies above it."""
+    """With `open_ended`, values may lie past the last bin, which takes them."""
 
     column: str
     title: str
     width: float
     bins: int
+    open_ended: bool = False
 
 
 HISTOGRAMS = {
     "ich": (
-        Histogram("volume_ml", "Volume of the bleed, mL", 10, 10),
+        Histogram("volume_ml", "Volume of the bleed, mL", 10, 9, open_ended=True),
         Histogram("ich_score", "ICH score", 1, 7),
     ),
     "ae": (
         Histogram("probability", "Probability of autoimmune encephalitis", 0.1, 10),
-        Histogram("ape2", "APE2 points", 1, 13),
+        Histogram("ape2", "APE2 points", 1, 13, open_ended=True),
     ),
-    "fuo": (Histogram("probability", "Probability of the likeliest cause", 0.1, 10),),
+    "fuo": (
+        Histogram("probability", "Probability of the likeliest cause", 0.1, 10),
+        Histogram("fever_days", "Days of fever", 7, 9, open_ended=True),
+    ),
 }
 
-# Flags and statuses, counted by value.
-SHARES = {
-    "ich": {"urgent_review": "Flagged for urgent senior review"},
+# Flags that may be true, false or unknown.
+CRITERIA = {
+    "ich": {
+        "urgent_review": "Flagged for urgent senior review",
+        "ivh": "Blood in the ventricles",
+        "shift": "Midline shift",
+        "anticoagulant": "On an anticoagulant",
+    },
     "ae": {
-        "model_status": "",
-        "graus_possible": "Graus: possible autoimmune encephalitis",
-        "graus_limbic": "Graus: definite limbic encephalitis",
-        "graus_nmdar": "Graus: probable anti-NMDAR encephalitis",
+        "graus_possible": "Graus: possible autoimmune",
+        "graus_limbic": "Graus: definite limbic",
+        "graus_nmdar": "Graus: probable anti-NMDAR",
         "ape2_positive": "APE2 of 4 or more",
     },
     "fuo": {
-        "model_status": "",
         "eligible": "Fever of 38.3 °C or more",
         "classic_fuo": "Classic FUO",
         "petersdorf_beeson": "Petersdorf and Beeson",

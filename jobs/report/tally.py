@@ -3,17 +3,22 @@
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
+from ...models.training.tasks import TRAINED
 from ...schemas.models import MODELS
 from ..run import Run
-from .measures import HISTOGRAMS, SHARES, Histogram
+from .measures import CRITERIA, HISTOGRAMS, Histogram
 
 
 def distributions(run: Run) -> dict[str, dict[str, int]]:
-    """Under `<task>.<column>`, how many scores have each value. A histogram's values are its bins, counted from 0."""
+    """Under `<task>.<column>`, how many scores have each value.
+
+    A histogram's values are its bins, counted from 0. `<task>.open` counts the headlines of patients who are still in.
+    """
     values = {}
-    for task in MODELS:
+    for task, model in MODELS.items():
         values |= {f"{task}.{name}": F.when(F.col("task") == task, F.col(name)) for name in ("cohort_basis", "status")}
-        values |= {f"{task}.{name}": F.col(f"{task}.{name}") for name in SHARES[task]}
+        values |= {f"{task}.{name}": F.col(f"{task}.{name}") for name in _flags(task)}
+        values[f"{task}.open"] = F.when(F.col("is_open"), F.col(f"{task}.{model.headline}"))
         values |= {f"{task}.{each.column}": _bin(task, each) for each in HISTOGRAMS[task]}
     pairs = F.create_map(*(part for name, value in values.items() for part in (F.lit(name), value.cast("string"))))
     counted = run.staged("scores").select(F.explode(pairs)).where(F.col("value").isNotNull()).groupBy("key", "value")
@@ -26,3 +31,7 @@ def distributions(run: Run) -> dict[str, dict[str, int]]:
 def _bin(task: str, histogram: Histogram) -> Column:
     value = F.col(f"{task}.{histogram.column}")
     return F.when(value.isNotNull(), F.least(F.floor(value / histogram.width + 1e-9), F.lit(histogram.bins - 1)))
+
+
+def _flags(task: str) -> list[str]:
+    return [*CRITERIA[task], *["model_status"] * (task in TRAINED)]

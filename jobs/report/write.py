@@ -1,12 +1,44 @@
-"""Writes `<out>/report.html`."""
+"""Gathers what a run left behind, and writes it as `<out>/report.html`."""
 
-from html import escape
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
-from ...schemas.ledger import Summary
+from ...models.training.store import read_card
+from ...models.training.tasks import TRAINED
+from ...schemas.card import Card
+from ...schemas.errors import SettingsError
+from ...schemas.ledger import Check, Summary
+from ...schemas.settings import Settings
 from ..run import Run
+from .contents import Contents
+from .page import render
+from .sampling import samples
 
 
 def write_report(run: Run, summary: Summary) -> None:
+    """A failed run's report needs no Spark, which may be what failed."""
     output = run.staging.output
-    page = f"<!doctype html><meta charset=utf-8><pre>{escape(summary.model_dump_json(indent=2))}</pre>"
-    output.store.write(output.path("report.html"), page.encode())
+    manifest, gates = output.manifest() or {}, output.read("gate_results", f"{summary.run_id}.json") or {}
+    checks = [Check(**check) for check in gates.get("checks", ())]
+    contents = Contents(summary, checks, standing=manifest.get("run_id"))
+    if summary.status == "published":
+        contents = replace(
+            contents,
+            cards=_cards(run.settings),
+            samples=samples(replace(run, manifest=manifest)),
+            synthetic=manifest["synthetic"],
+            real_dates=manifest["real_dates"],
+        )
+    elif "://" not in (run.settings.source or ""):
+        contents = replace(contents, synthetic=run.synthetic)
+    output.store.write(output.path("report.html"), render(contents), private=contents.quotes_notes)
+
+
+def _cards(settings: Settings) -> dict[str, Card]:
+    cards = {}
+    for task in TRAINED:
+        if folder := getattr(settings, task).model:
+            with suppress(SettingsError):  # `erase` scores nothing, and must work where the model is not to be had.
+                cards[task] = read_card(Path(folder))
+    return cards

@@ -6,4 +6,5 @@ A kind's `write(chart, turn)` fills one chart; `turn` counts its earlier admissi
 from . import encephalitis, fever, general, ich
 
 KINDS = {"ich": ich.write, "encephalitis": encephalitis.write, "fever": fever.write, "general": general.write}
-ROTA = ("ich", "general", "ich", "encephalitis", "fever", "ich", "general", "ich", "encephalitis", "fever")
+# Fevers are the most, since even the rarest cause needs ten patients before a model may name it.
+SHARES = {"ich": 3, "encephalitis": 7, "fever": 11, "general": 4}

@@ -1,7 +1,8 @@
-"""Admissions that belong to no cohort. Some mention a bleed that is old, traumatic or a relative's."""
+"""Admissions in no cohort. Some have an EEG; some mention a bleed that is old, traumatic or a relative's."""
 
 from ..chart import Chart
 from ..measurements import measure
+from ..studies import add_study
 
 
 def write(chart: Chart, turn: int) -> None:
@@ -13,6 +14,8 @@ def write(chart: Chart, turn: int) -> None:
     measure(chart, ["vitals", "routine"], 0.5, story.get("labs", {}))
     chart.note("admission_note", 2)
     chart.drug("treatment", 3, chart.stay_hours)
+    if "eeg" in story:
+        add_study(chart, story["eeg"], 20)
     if "code" in story:
         chart.code(story["code"])
     chart.discharge()

@@ -73,3 +73,4 @@ def write(chart: Chart, turn: int) -> None:
     if place != _UNCODED:
         chart.code("I61")
     chart.discharge()
+    chart.label("ich", "IIA" if chart.answer == "undecidable" else chart.answer)

@@ -1,0 +1,95 @@
+"""Each task's cohort, from the counts in a run's summary."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from ...schemas.ledger import Summary
+from .measures import CRITERIA, HISTOGRAMS, Histogram
+from .words import BASES, NO_OUTCOME, OUTCOMES, STATUSES
+
+
+class Bar(NamedTuple):
+    """`part` is a share of `value` that is drawn darker."""
+
+    name: str
+    value: float
+    part: int = 0
+
+
+class Criterion(NamedTuple):
+    name: str
+    met: int
+    unknown: int
+
+
+class Cohort(NamedTuple):
+    """`bases` and `gaps` are counts with the words that follow them. `drift` is None where it was not measured."""
+
+    task: str
+    size: int
+    outcomes: list[Bar]
+    bases: list[tuple[int, str]]
+    gaps: list[tuple[int, str]]
+    lacks_model: bool
+    criteria: list[Criterion]
+    histograms: list[tuple[Histogram, list[int]]]
+    drift: list[dict[str, Any]] | None
+
+    @property
+    def still_in(self) -> int:
+        return sum(outcome.part for outcome in self.outcomes)
+
+    @property
+    def drifted(self) -> list[dict[str, Any]]:
+        return [fact for fact in self.drift or () if fact["drifted"]]
+
+
+def outcome_name(task: str, outcome: str | None) -> str:
+    outcome = outcome or "unknown"
+    return (OUTCOMES[task] | NO_OUTCOME).get(outcome, outcome[0].upper() + outcome[1:])
+
+
+def outcome_order(task: str, outcome: str | None) -> int:
+    order = [*OUTCOMES[task], *NO_OUTCOME]
+    return order.index(outcome or "unknown") if outcome is None or outcome in order else -1
+
+
+def cohorts(summary: Summary) -> Iterator[Cohort]:
+    for task, decisions in summary.decisions.items():
+        prefix = f"{task}."
+        counts = {
+            name.removeprefix(prefix): by for name, by in summary.distributions.items() if name.startswith(prefix)
+        }
+        yield _cohort(task, decisions, counts, summary.drift.get(task) or None)
+
+
+def _cohort(
+    task: str, decisions: Mapping[str, int], counts: Mapping[str, dict[str, int]], drift: list[dict[str, Any]] | None
+) -> Cohort:
+    def of(column: str) -> dict[str, int]:
+        return counts.get(column, {})
+
+    size, statuses = sum(decisions.values()), of("status") | of("model_status")
+    outcomes = sorted(decisions, key=lambda outcome: (outcome_order(task, outcome), -decisions[outcome]))
+    return Cohort(
+        task=task,
+        size=size,
+        outcomes=[Bar(outcome_name(task, each), decisions[each], of("open").get(each, 0)) for each in outcomes],
+        bases=_worded(of("cohort_basis"), BASES),
+        gaps=_worded(statuses, STATUSES),
+        lacks_model="no_model" in statuses,
+        criteria=[
+            Criterion(name, of(column).get("true", 0), size - sum(of(column).values()))
+            for column, name in CRITERIA[task].items()
+        ],
+        histograms=[
+            (each, [of(each.column).get(str(place), 0) for place in range(each.bins)])
+            for each in HISTOGRAMS[task]
+            if of(each.column)
+        ],
+        drift=drift,
+    )
+
+
+def _worded(counts: Mapping[str, int], words: Mapping[str, str]) -> list[tuple[int, str]]:
+    return [(counts[name], text) for name, text in words.items() if name in counts]

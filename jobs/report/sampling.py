@@ -1,0 +1,36 @@
+"""Picks the sample cases from the published version."""
+
+from typing import Any
+
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from ...schemas.models import MODELS
+from ..run import Run
+from .cases import Sample, sample_of, varied
+
+
+def samples(run: Run) -> dict[str, list[Sample]]:
+    """`run.manifest` names the version. Unless the settings ask for samples, nothing is read."""
+    if not (wanted := run.settings.report.samples):
+        return {}
+    notes = run.earlier("notes").where(F.col("text").isNotNull())
+    candidates = _rows(_candidates(run.earlier("scores"), notes, wanted))
+    chosen = {task: varied([row for row in candidates if row["task"] == task], wanted) for task in MODELS}
+    keys = {item["note_key"] for rows in chosen.values() for row in rows for item in row["evidence"]} - {None}
+    quoted = _rows(notes.where(F.col("key").isin(*keys)).select("key", "note_type", "written_at", "lang", "text"))
+    return {task: [sample_of(row, quoted) for row in rows] for task, rows in chosen.items()}
+
+
+def _candidates(scores: DataFrame, notes: DataFrame, wanted: int) -> DataFrame:
+    """The first few of each outcome in each language, patients who are still in before others."""
+    headline = F.coalesce(*(F.col(f"{task}.{model.headline}") for task, model in MODELS.items()))
+    first_note = F.array_min(F.transform("evidence", lambda item: item["note_key"]))
+    rows = scores.select("task", "patient_key", "encounter_key", "is_open", "evidence", *MODELS)
+    rows = rows.withColumns({"headline": headline, "key": first_note}).join(notes.select("key", "lang"), "key", "inner")
+    order = Window.partitionBy("task", "headline", "lang").orderBy(F.desc("is_open"), "patient_key", "encounter_key")
+    return rows.withColumn("place", F.row_number().over(order)).where(F.col("place") <= wanted)
+
+
+def _rows(frame: DataFrame) -> list[dict[str, Any]]:
+    return [row.asDict(recursive=True) for row in frame.collect()]

@@ -1,0 +1,65 @@
+"""The tables' codes, in words for a reader who has not seen the tables."""
+
+COHORTS = {"ich": "Intracerebral haemorrhage", "ae": "Encephalitis", "fuo": "Fever"}
+QUESTIONS = {"ich": "Suggested plan", "ae": "Result", "fuo": "Likeliest cause"}
+METHODS = {
+    "ich": "A table of rules reads the scan, the examination and the drugs, and suggests a plan of treatment.",
+    "ae": "The history and the CSF, MRI and EEG results are read for signs of an autoimmune cause.",
+    "fuo": "The admission note and the first results are set against the criteria for fever of unknown origin (FUO).",
+}
+MODEL_TITLES = {"ae": "Autoimmune or infectious?", "fuo": "What is causing the fever?"}
+
+# In the order shown. A site's own classes come first, largest first.
+OUTCOMES = {
+    "ich": {
+        "I": "Plan I: emergency surgery",
+        "IIA": "Plan IIA: medical, may need surgery",
+        "IIB": "Plan IIB: medical, stable",
+        "undecidable": "Undecidable from the record",
+    },
+    "ae": {
+        "ae_suspected": "Autoimmune suspected",
+        "ae_unlikely": "Autoimmune unlikely",
+        "infection": "Infection found in the CSF",
+        "undecidable": "Undecidable from the record",
+    },
+    "fuo": {},
+}
+NO_OUTCOME = {"unknown": "No answer", "failed": "Scoring failed"}
+BASES = {"code": "by diagnosis code", "text": "by what the notes say", "label": "by a label alone"}
+STATUSES = {
+    "no_notes": "had no note inside the task's window",
+    "failed": "could not be scored",
+    "no_features": "had nothing in the record that the model was trained on",
+    "no_vectors": "had a note with no BERT vector",
+}
+
+MEASURES = {
+    "accuracy": "Answers that were right",
+    "top_2": "The truth was one of the first two answers",
+    "sensitivity": "Of those with it, the share found",
+    "specificity": "Of those without it, the share cleared",
+    "ppv": "Of those called positive, the share that were",
+    "npv": "Of those called negative, the share that were",
+    "auroc": "How well scores rank the cases; 0.5 is chance",
+    "auroc_hard": "The same, from the answers alone",
+    "kappa": "Agreement beyond chance; 0 is chance",
+}
+IDENTIFIERS = {
+    "NAME": "Names",
+    "LOCATION": "Addresses and places",
+    "ORGANIZATION": "Hospitals and employers",
+    "DATE": "Dates",
+    "AGE": "Ages",
+    "SEX": "Sex",
+    "PHONE": "Phone numbers",
+    "EMAIL": "Email addresses",
+    "URL": "Web addresses",
+    "IP": "IP addresses",
+    "ID": "Record and identity numbers",
+}
+LEAK_CHECKS = {
+    "passed": "The text was then searched for each patient's own name and identifiers, and that check passed.",
+    "failed": "The text was then searched for each patient's own name and identifiers, and that check failed.",
+    "not checked": "The source lists no patient's identifiers, so the text could not be searched for leftovers.",
+}
