@@ -53,3 +53,9 @@ def lineage(concept: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def facts_of(concept: str) -> tuple[str, ...]:
     return tuple(fact for fact, concepts in GROUPS.items() if not set(concepts).isdisjoint(lineage(concept)))
+
+
+@lru_cache(maxsize=4096)
+def with_groups(concept: str) -> tuple[str, ...]:
+    """The concept, and those above it that stand for a fact: "psychiatric symptom", but not "pain"."""
+    return concept, *filter(facts_of, lineage(concept)[1:])

@@ -11,7 +11,7 @@ from ..task import Evidence
 from .background import diseases, onset
 from .csf import from_csf
 from .found import Found, highest
-from .groups import facts_of, lineage
+from .groups import facts_of, with_groups
 from .labs import from_labs
 from .passage import Passage
 from .reports import from_eeg, from_mri
@@ -71,7 +71,7 @@ def _csf_abnormal(found: Mapping[str, Found]) -> Found | None:
 def _rewritten(told: Sequence[_Told]) -> tuple[list[str], Counter[str], dict[str, Evidence]]:
     """The histories as terms. A term keeps its count in any one note, since histories are copied forward.
 
-    The bag also holds what each affirmed symptom is a kind of, or wordings too rare for the vocabulary would be lost.
+    The bag also holds the groups of each affirmed symptom, or wordings too rare for the vocabulary would be lost.
     """
     terms: dict[str, None] = {}
     bag: Counter[str] = Counter()
@@ -79,7 +79,7 @@ def _rewritten(told: Sequence[_Told]) -> tuple[list[str], Counter[str], dict[str
     for passage, symptoms in _histories(told):
         own: list[str] = []
         for start, end, concept, present in symptoms:
-            names = lineage(concept) if present else (f"no {concept}",)
+            names = with_groups(concept) if present else (f"no {concept}",)
             terms[names[0]] = None
             own += names
             for name in names:
