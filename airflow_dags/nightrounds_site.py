@@ -1,0 +1,34 @@
+"""What both DAGs know of a site. It comes from the environment, so parsing them asks no database and imports no Spark.
+
+The key is not here: the job reads it from its own environment or from the settings' `key_file`.
+"""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from airflow.sdk import ObjectStoragePath
+
+
+def _setting(name: str, default: str) -> str:
+    return os.environ.get(f"NIGHTROUNDS_{name}", default)
+
+
+BUNDLE = Path(_setting("BUNDLE", "/opt/nightrounds"))
+PYTHON, APPLICATION = str(BUNDLE / "python"), str(BUNDLE / "submit.py")
+CONFIG = Path(_setting("CONFIG", "/etc/nightrounds/nightrounds.toml"))
+OUT = _setting("OUT", "/var/lib/nightrounds/out").rstrip("/")
+OUT_FOR_AIRFLOW = _setting("OUT_FOR_AIRFLOW", OUT)
+SPARK_CONNECTION = _setting("SPARK_CONNECTION", "spark_default")
+SPARK_PROPERTIES = _setting("SPARK_PROPERTIES", "") or None
+SCHEDULE = _setting("SCHEDULE", "0 0 * * *")
+LOOKBACK_DAYS = int(_setting("LOOKBACK_DAYS", "3"))
+RETRAIN = _setting("RETRAIN", "ae,fuo").replace(",", " ").split()
+CANDIDATES = Path(_setting("CANDIDATES", "/var/lib/nightrounds/candidates"))
+
+
+def manifest() -> dict[str, Any]:
+    """The output's manifest, which is empty until something has been published."""
+    path = ObjectStoragePath(OUT_FOR_AIRFLOW) / "manifest.json"
+    return json.loads(path.read_bytes()) if path.exists() else {}
