@@ -85,8 +85,8 @@ DECISION: tuple[Column, ...] = (
     Column(
         "facts_missing",
         TEXTS,
-        "Missing, conflicting or ranged facts that leave the plan undecidable",
-        values=("ct", "site", "volume_ml", "gcs"),
+        "Missing, conflicting, ranged or unread facts that leave the plan undecidable",
+        values=("ct", *(column.name for column in FACTS)),
     ),
     Column(
         "assumed_absent",

@@ -12,25 +12,20 @@ from .bleeds import SUPRATENTORIAL, Bleed, read_bleeds
 from .consciousness import read_consciousness
 from .decide import Haematoma, decide, ich_score
 from .drugs import read_drugs
+from .midline import read_shift
 from .passage import Passage
 from .pupils import read_pupils
 from .readings import Findings, Moment, Range
 from .rules import RuleTable
-from .scan import read_shift, read_signs
+from .scan import read_signs
 from .timeline import Timeline
 from .vitals import read_labs, read_measurements, read_onset, read_pressure, read_symptoms
 from .volumes import ANY_VOLUME, Growth, measure, read_growth
 
 _OF_THE_SCAN = (
-    *("growth_stated", "shift", "shift_marked", "ivh", "ventricular_cast", "ventricle_compressed", "hydrocephalus"),
-    *(
-        "obstructive_hydrocephalus",
-        "brainstem_compression",
-        "spot_sign",
-        "blend_sign",
-        "black_hole_sign",
-        "island_sign",
-    ),
+    *("growth_stated", "shift", "shift_marked", "brainstem_compression"),
+    *("ivh", "ventricular_cast", "ventricle_compressed", "hydrocephalus", "obstructive_hydrocephalus"),
+    *("spot_sign", "blend_sign", "black_hole_sign", "island_sign"),
 )
 _UNMENTIONED: dict[str, Any] = {
     column.name: False if column.type == FLAG and column.name != "supratentorial" else None for column in FACTS
@@ -46,7 +41,7 @@ def assess(episode: Episode, rules: RuleTable) -> Assessment:
     has_ct = found.values["has_ct"]
     facts = _UNMENTIONED | ({} if has_ct else dict.fromkeys(_OF_THE_SCAN)) | found.values
     unknown = Haematoma([[site] for site in SITES], ANY_VOLUME, Findings())
-    decision, worst, site = decide(facts, haematomas or [unknown], gcs, rules)
+    decision, worst, site = decide(facts, haematomas or [unknown], gcs, found.unread, rules)
     facts |= worst.found.values
     if len(worst.choices) == 1:
         facts["site"] = site
@@ -85,11 +80,11 @@ def _read_scans(timelines: Sequence[Timeline], found: Findings) -> list[Haematom
     recitals: set[Moment] = set()
     haematomas = [_haematoma(bleed, growth, recitals) for bleed in bleeds]
     read_shift(timelines, recitals, found)
-    read_signs(timelines, ventricular, recitals, found)
+    read_signs(timelines, ventricular, any("cerebellum" in bleed.sites for bleed in bleeds), recitals, found)
     scans = [reading for timeline in timelines for reading in timeline.scans]
     # A report's findings need not say "CT": only a scan shows a density, a size or the midline.
     described = [each.named for bleed in bleeds for each in bleed.mentions if each.sized or each.wording == "dense"]
-    has_ct = bool(scans or described) or "shift" in found.values
+    has_ct = bool(scans or described) or found.values.get("shift") is not None
     found.set("has_ct", has_ct, scans or described)
     if not scans and not described:
         found.cite_as("has_ct", "shift")

@@ -39,6 +39,9 @@ def read_consciousness(timelines: Sequence[Timeline], charted: list[Reading[floa
     found.set("gcs", int(gcs.low) if scored and gcs.exact else None, current)
     found.set("gcs_low", int(gcs.low))
     found.set("gcs_high", int(gcs.high))
+    if scored and current[0].value.gcs.low - current[-1].value.gcs.high >= _FALL:
+        # Two scores with nothing to order them are a conflict, or else a fall.
+        worsening += [Reading(None, r.moment, r.source) for r in current]
     if before := [exam for exam in exams[: exams.index(current)] if _is_baseline(exam[0], current[0])]:
         best = max(before, key=lambda exam: min(reading.value.gcs.low for reading in exam))
         fall = max(0, int(min(reading.value.gcs.low for reading in best) - gcs.high))
@@ -83,16 +86,26 @@ def _is_baseline(earlier: Reading[Level], current: Reading[Level]) -> bool:
     return earlier.value.precision == SCORED or dated
 
 
-def _worsening(timeline: Timeline) -> Iterator[Reading[bool]]:
+def _worsening(timeline: Timeline) -> Iterator[Reading[bool | None]]:
+    """None stands for a change of consciousness in wording that is not understood."""
+    passage, text = timeline.passage, timeline.passage.text
     yield from timeline.stated(words.WORSENING)
-    for match in words.STEADY.all(timeline.passage.text):
-        yield timeline.passage.reading(False, timeline.exam(*match.span()), *match.span())
+    for match in words.STEADY.all(text):
+        yield passage.reading(False, timeline.exam(*match.span()), *match.span())
+    for match in passage.once_a_clause(words.MIND):
+        clause = passage.clause(match.start())
+        if words.CHANGE.search(text, *clause) and timeline.unread(match, words.TOLD_CHANGE):
+            yield passage.reading(None, timeline.exam(*match.span()), *clause)
 
 
 def _levels(timeline: Timeline) -> Iterator[Reading[Level]]:
     passage, text = timeline.passage, timeline.passage.text
     totals = [reading for name in words.SCALE.all(text) for reading in _totals(timeline, name)]
     yield from totals
+    for name in words.SCALE.all(text):
+        if (bound := words.BOUND.match(text, name.end())) and passage.frame(*name.span()) is Stance.AFFIRMED:
+            level = Level(Range(ANY_GCS.low, int(bound["score"]) - bool(bound["under"])), VAGUE)
+            yield passage.reading(level, timeline.exam(*bound.span()), name.start(), bound.end())
     totalled = {reading.moment for reading in totals}
     for match in words.PARTS.all(text):
         if passage.frame(*match.span()) is Stance.AFFIRMED:

@@ -1,17 +1,20 @@
 """Applies the rule table to every reading of the record that its missing, conflicting and ranged facts allow."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from ...schemas.ich import PLANS, UNDECIDABLE
 from .bleeds import SUPRATENTORIAL
-from .readings import Findings, Range
+from .readings import LIMITS, Findings, Range
 from .rules import Rule, RuleTable
 
 _UNCERTAIN = ("site", "volume_ml", "gcs")
 _VARYING = (*_UNCERTAIN, "supratentorial")
 _STABLE = len(PLANS) - 1
+
+
+Guess = tuple[tuple[str, Any], ...]
 
 
 class Haematoma(NamedTuple):
@@ -31,16 +34,29 @@ class Trial(NamedTuple):
     flags: frozenset[Rule]
 
 
-Trials = dict[tuple[int, float, float], Trial]
+class Case(NamedTuple):
+    """One reading of the record. `guess` gives values to unread facts, which are otherwise absent."""
+
+    site: int
+    volume_ml: float
+    gcs: float
+    guess: Guess
+
+
+Trials = dict[Case, Trial]
 
 
 def decide(
-    facts: Mapping[str, Any], haematomas: Sequence[Haematoma], gcs: Range, table: RuleTable
+    facts: Mapping[str, Any], haematomas: Sequence[Haematoma], gcs: Range, unread: Sequence[str], table: RuleTable
 ) -> tuple[dict[str, Any], Haematoma, str]:
     """The decision, with the bleed and the site that give the most urgent result."""
     scores = _probes(gcs, table.tested.get("gcs", ()), whole=True)
-    tried = [_try({**facts, **each.found.values}, each, scores, table) for each in haematomas]
-    ranks = sorted({rank for score in scores for rank in _joint_ranks(tried, score)})
+    guesses = _guesses(unread, table)
+    tried = [
+        {case: trial for guess in guesses for case, trial in _try(facts, each, scores, guess, table)}
+        for each in haematomas
+    ]
+    ranks = sorted({rank for score, guess in product(scores, guesses) for rank in _joint_ranks(tried, score, guess)})
     certain = {
         rule for trials in tried for rule in frozenset.intersection(*(t.rules | t.flags for t in trials.values()))
     }
@@ -70,10 +86,23 @@ def _probes(allowed: Range, thresholds: Iterable[float], whole: bool = False) ->
     return sorted([*edges, *((low + high) / 2 for low, high in pairwise(edges))])
 
 
-def _try(facts: dict[str, Any], haematoma: Haematoma, scores: list[float], table: RuleTable) -> Trials:
+def _guesses(unread: Sequence[str], table: RuleTable) -> list[Guess]:
+    """No unread finding, each alone at each value that may matter, and all together at their worst."""
+    values: dict[str, Sequence[Any]] = {
+        fact: _probes(Range(*LIMITS[fact]), table.tested[fact]) if fact in LIMITS else [True]
+        for fact in unread
+        if fact in table.deciding_facts
+    }
+    alone = [((fact, value),) for fact, tried in values.items() for value in tried]
+    return list(dict.fromkeys([(), *alone, tuple((fact, tried[-1]) for fact, tried in values.items())]))
+
+
+def _try(
+    known: Mapping[str, Any], haematoma: Haematoma, scores: list[float], guess: Guess, table: RuleTable
+) -> Iterator[tuple[Case, Trial]]:
+    facts = {**known, **haematoma.found.values, **dict(guess)}
     rules, flags = _open(table.rules, facts), _open(table.flags, facts)
     volumes = _probes(haematoma.volume, table.tested.get("volume_ml", ()))
-    trials: Trials = {}
     for choice, sites in enumerate(haematoma.choices):
         at_site = [{"site": site, "supratentorial": site in SUPRATENTORIAL} for site in sites]
         local = [(place, _open(rules, facts | place, place), _open(flags, facts | place, place)) for place in at_site]
@@ -84,11 +113,15 @@ def _try(facts: dict[str, Any], haematoma: Haematoma, scores: list[float], table
                 held = frozenset(rule for rule in own_rules if rule.holds(facts))
                 rank = min((PLANS.index(rule.plan or "") for rule in held), default=_STABLE)
                 results.append(Trial(rank, facts["site"], held, frozenset(f for f in own_flags if f.holds(facts))))
-            trials[choice, volume, score] = min(results, key=lambda trial: trial.rank)._replace(
-                rules=frozenset().union(*(trial.rules for trial in results)),
-                flags=frozenset().union(*(trial.flags for trial in results)),
-            )
-    return trials
+            yield Case(choice, volume, score, guess), _together(results)
+
+
+def _together(trials: list[Trial]) -> Trial:
+    """A bleed that lies in several sites has the rules and flags of all, and the rank of the most urgent."""
+    return min(trials, key=lambda trial: trial.rank)._replace(
+        rules=frozenset().union(*(trial.rules for trial in trials)),
+        flags=frozenset().union(*(trial.flags for trial in trials)),
+    )
 
 
 def _open(rules: Iterable[Rule], facts: Mapping[str, Any], settled: Iterable[str] = ()) -> list[Rule]:
@@ -102,9 +135,9 @@ def _open(rules: Iterable[Rule], facts: Mapping[str, Any], settled: Iterable[str
     ]
 
 
-def _joint_ranks(tried: list[Trials], score: float) -> set[int]:
+def _joint_ranks(tried: list[Trials], score: float, guess: Guess) -> set[int]:
     """With several bleeds the most urgent wins, so no plan is possible that is milder than one bleed's mildest."""
-    each = [{trial.rank for key, trial in trials.items() if key[2] == score} for trials in tried]
+    each = [{trial.rank for case, trial in trials.items() if case[2:] == (score, guess)} for trials in tried]
     mildest = min(map(max, each))
     return {rank for ranks in each for rank in ranks if rank <= mildest}
 
@@ -113,10 +146,18 @@ def _deciding(tried: list[Trials]) -> list[str]:
     """The facts that change the plan when they alone change."""
 
     def matters(trials: Trials, axis: int) -> bool:
-        seen: dict[tuple[float, ...], int] = {}
+        seen: dict[tuple[Any, ...], int] = {}
         return any(seen.setdefault(key[:axis] + key[axis + 1 :], t.rank) != t.rank for key, t in trials.items())
 
-    return [fact for axis, fact in enumerate(_UNCERTAIN) if any(matters(trials, axis) for trials in tried)]
+    telling = {
+        case.guess
+        for trials in tried
+        for case, trial in trials.items()
+        if trial.rank != trials[case._replace(guess=())].rank
+    }
+    unread = {fact for guess in [guess for guess in telling if len(guess) == 1] or telling for fact, _ in guess}
+    uncertain = [fact for axis, fact in enumerate(_UNCERTAIN) if any(matters(trials, axis) for trials in tried)]
+    return uncertain + sorted(unread)
 
 
 def _urgency(trials: Trials, haematoma: Haematoma) -> tuple[float, ...]:
@@ -126,7 +167,7 @@ def _urgency(trials: Trials, haematoma: Haematoma) -> tuple[float, ...]:
 
 def ich_score(facts: Mapping[str, Any], haematoma: Haematoma, site: str, gcs: Range) -> int | None:
     """Hemphill's score, or None if the record allows more than one."""
-    if facts["age"] is None:
+    if facts["age"] is None or facts["ivh"] is None:
         return None
     sites = [site] if len(haematoma.choices) == 1 else [sites[0] for sites in haematoma.choices]
     volumes = (0,) if site == "ventricle" else haematoma.volume

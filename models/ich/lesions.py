@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ...schemas.ich import SITES
 from .passage import Passage, Stance
@@ -67,10 +68,22 @@ def find_mentions(timeline: Timeline) -> list[Mention]:
                 continue
             if not places and timeline.scan(lesion.start()).start >= 0:
                 places = _loose_places(passage, lesion, claimed, limit)
-            mentions.append(_mention(timeline, lesion, places, claimed))
+            mentions += [_mention(timeline, lesion, own, claimed) for own in _apart(passage, places)]
             claimed = max(claimed, places[-1].end() if places else 0)
         claimed = max(claimed, lesion.end())
     return mentions
+
+
+def _apart(passage: Passage, places: list[Match]) -> list[list[Match]]:
+    """One word names several bleeds in "thalamic and cerebellar haematomas, 5 and 12 mL respectively"."""
+    if len(places) < 2 or not words.RESPECTIVELY.search(passage.text, *passage.sentence(places[0].start())):
+        return [places]
+    groups = [places[:1]]
+    for previous, place in pairwise(places):
+        if words.JOINED.search(passage.text, previous.end(), place.start()):
+            groups.append([])
+        groups[-1].append(place)
+    return groups
 
 
 def _mention(timeline: Timeline, lesion: Match, places: list[Match], claimed: int) -> Mention:

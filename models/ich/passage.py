@@ -81,6 +81,13 @@ class Passage:
     def sentences(self) -> Iterator[tuple[int, int]]:
         return pairwise(self._sentences)
 
+    def once_a_clause(self, cue: Cue) -> Iterator[Match]:
+        read = 0
+        for match in cue.all(self.text):
+            if match.start() >= read:
+                read = self.clause(match.start())[1]
+                yield match
+
     def reading(self, value: Value, moment: Moment, start: int, end: int) -> Reading[Value]:
         return Reading(value, moment, Source(self.note.key, None, start, end))
 

@@ -27,6 +27,7 @@ class Pupils:
     fixed: dict[str, bool] = field(default_factory=dict)
     dilated: set[str] = field(default_factory=set)
     unequal: bool = False
+    light_tested: bool = False
     explained: set[str] = field(default_factory=set)
 
     def update(self, other: "Pupils") -> None:
@@ -34,7 +35,12 @@ class Pupils:
         self.fixed |= other.fixed
         self.dilated |= other.dilated
         self.unequal |= other.unequal
+        self.light_tested |= other.light_tested
         self.explained |= other.explained
+
+    @property
+    def says_anything(self) -> bool:
+        return bool(self.sizes or self.fixed or self.dilated or self.unequal)
 
     def is_dilated(self, side: str) -> bool:
         size = self.sizes.get(side, 0)
@@ -49,6 +55,10 @@ def read_pupils(timelines: Sequence[Timeline], found: Findings) -> None:
     pupils = Pupils()
     for reading in readings:
         pupils.update(reading.value)
+    if not pupils.says_anything:
+        for fact in ("pupils_unequal", "fixed_pupils", "fixed_dilated_pupils"):
+            found.set_unread(fact, readings)
+        return
     for side in ("left", "right"):
         if side in pupils.sizes:
             found.set(f"pupil_{side}_mm", pupils.sizes[side], readings)
@@ -57,10 +67,15 @@ def read_pupils(timelines: Sequence[Timeline], found: Findings) -> None:
     found.set("pupils_unequal", (pupils.unequal or differ) and not pupils.explained, readings)
     fixed = [side for side, is_fixed in pupils.fixed.items() if is_fixed and side not in pupils.explained][:2]
     found.set("fixed_pupils", len(fixed), readings)
-    found.set("fixed_dilated_pupils", sum(map(pupils.is_dilated, fixed)), readings)
+    unread = {*pupils.sizes, *pupils.dilated} - {*pupils.fixed, *pupils.explained} if pupils.light_tested else ()
+    if (blown := sum(map(pupils.is_dilated, fixed))) or not any(map(pupils.is_dilated, unread)):
+        found.set("fixed_dilated_pupils", blown, readings)
+    else:
+        found.set_unread("fixed_dilated_pupils", readings)
 
 
 def _accounts(timeline: Timeline) -> Iterator[Reading[Pupils]]:
+    """An empty account stands for wording that is not understood."""
     passage = timeline.passage
     known = {side for match in words.PROSTHESIS.all(passage.text) for side in _eye_of(passage, match)}
     read = 0
@@ -69,12 +84,14 @@ def _accounts(timeline: Timeline) -> Iterator[Reading[Pupils]]:
             continue
         start, read = _extent(passage, match)
         pupils = _described(passage, start, read)
-        if pupils != Pupils():
+        if pupils.says_anything:
             pupils.explained = known | _explained(passage, start, read)
             if stance is Stance.OLD:
                 known = pupils.explained
             else:
                 yield passage.reading(pupils, timeline.exam(*match.span()), start, read)
+        elif timeline.unread(match, words.OTHER_PUPILS, words.EYE_CAUSE) and passage.section(start) != "plan":
+            yield passage.reading(pupils, timeline.exam(*match.span()), start, read)
 
 
 def _extent(passage: Passage, match: Match) -> tuple[int, int]:
@@ -102,26 +119,37 @@ def _described(passage: Passage, start: int, end: int) -> Pupils:
         order = ("left", "right") if pair["first"] in "左l" else ("right", "left")
         for side, size in zip(order, (pair["a"], pair["b"]), strict=True):
             _note_size(pupils, (side,), size, pair["unit"])
+    elif pair := words.UNSIDED_PAIR.search(text, start, end):
+        # "4/2" may also be one size before and after the light, but then the pupils are called equal.
+        equal = any(kind(token) == "equal" for token in words.PUPIL_WORD.all(text, start, end))
+        for side, size in zip(("first", "second"), pair.groups(), strict=True):
+            _note_size(pupils, (side,), pair[1] if equal else size, "mm")
     tokens = [
         t for t in words.PUPIL_WORD.all(text, start, end) if not (pair and pair.start() <= t.start() < pair.end())
     ]
     for token, sides in _with_sides(passage, tokens):
         name = kind(token)
+        # In "左6mm，右3mm，对光反射消失" the last clause is of both.
+        if name in ("fixed", "reactive") and len(pupils.sizes) == 2 and not pupils.fixed:
+            sides = sides if SIDE.search(text, *passage.clause(token.start())) else _SIDES["both"]
         if name == "size" and (size := _SIZE.fullmatch(token[0])):
             _note_size(pupils, sides, *size.groups())
         elif name == "reactive" or (name == "fixed" and _denied(passage, token)):
             pupils.fixed |= dict.fromkeys(sides, False)
+        elif name == "light":
+            pupils.light_tested = True
         elif name == "equal":
             pupils.fixed = dict.fromkeys(sides, False) | pupils.fixed
         elif not _denied(passage, token):
-            pupils.unequal |= name == "unequal"
+            pupils.unequal |= name in ("unequal", "larger")
             pupils.fixed |= dict.fromkeys(sides if name in ("fixed", "blown") else (), True)
-            pupils.dilated.update(sides if name in ("dilated", "blown") else ())
+            wide = name in ("dilated", "blown") or (name == "larger" and len(sides) == 1)
+            pupils.dilated.update(sides if wide else ())
     return pupils
 
 
 def _denied(passage: Passage, token: Match) -> bool:
-    if kind(token) == "unequal":
+    if kind(token) in ("unequal", "larger"):
         return passage.negated(*token.span())
     return bool(words.JUST_DENIED.search(passage.text, max(0, token.start() - 24), token.start()))
 

@@ -10,9 +10,11 @@ from ..task import Evidence
 # Only the first and the last can move a statement from its place in the note.
 EARLIER, ARRIVAL, PLAIN, THEN, LATER = range(5)
 
-LIMITS = {column.name: (column.low, column.high) for column in FACTS if None not in (column.low, column.high)}
+LIMITS = {
+    column.name: (column.low, column.high) for column in FACTS if column.low is not None and column.high is not None
+}
 
-Value = TypeVar("Value")
+Value = TypeVar("Value", covariant=True)
 
 
 class Range(NamedTuple):
@@ -33,15 +35,19 @@ def hull(ranges: Iterable[Range]) -> Range:
 
 def plausible(fact: str, value: float) -> bool:
     low, high = LIMITS[fact]
-    return low is not None and high is not None and low <= value <= high
+    return low <= value <= high
 
 
 class Moment(NamedTuple):
-    """One examination or one scan: the note that tells of it, when it was, and where its account begins."""
+    """One examination or one scan: the note that tells of it, when it was, and where its account begins.
+
+    `clock` is in minutes from the midnight before the note's first clock time, or negative if none is given.
+    """
 
     note: int
     when: int
     start: int
+    clock: int = -1
 
 
 class Source(NamedTuple):
@@ -65,9 +71,12 @@ def by_moment(readings: Sequence[Reading[Value]]) -> list[list[Reading[Value]]]:
     if len(groups) < 2:
         return list(groups.values())
     first = min(groups).note
+    timed = all(moment.clock >= 0 for moment in groups)
 
     def order(moment: Moment) -> tuple[int, ...]:
         note = first if moment.when < PLAIN else moment.note
+        if timed:
+            return note, moment.note, moment.clock, moment.start
         return note, moment.when if moment.when in (EARLIER, LATER) else PLAIN, moment.note, moment.start
 
     return [groups[moment] for moment in sorted(groups, key=order)]
@@ -78,17 +87,25 @@ def latest(readings: Sequence[Reading[Value]]) -> list[Reading[Value]]:
 
 
 class Findings:
-    """The facts read so far, with their evidence. A fact that was never set is unmentioned."""
+    """The facts read so far, with their evidence. A fact that was never set is unmentioned.
+
+    An `unread` fact is one that the record speaks of in wording that is not understood.
+    """
 
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
         self.evidence: list[Evidence] = []
+        self.unread: list[str] = []
 
     def set(self, fact: str, value: Any, readings: Iterable[Reading[Any]] = ()) -> None:
         if fact in LIMITS and value is not None and not plausible(fact, value):
             return
         self.values[fact] = value
         self.cite(fact, readings)
+
+    def set_unread(self, fact: str, readings: Iterable[Reading[Any]]) -> None:
+        self.set(fact, None, readings)
+        self.unread.append(fact)
 
     def cite(self, fact: str, readings: Iterable[Reading[Any]]) -> None:
         self.evidence += [Evidence(fact, *source) for source in dict.fromkeys(r.source for r in readings)]
@@ -97,8 +114,11 @@ class Findings:
         """Gives a fact the evidence of the one from which it follows."""
         self.evidence += [each._replace(fact=fact) for each in self.evidence if each.fact == other]
 
-    def set_any(self, fact: str, readings: Sequence[Reading[bool]]) -> None:
-        """True if any reading affirms the fact, false if all deny it."""
-        affirmed = [reading for reading in readings if reading.value]
-        if readings:
-            self.set(fact, bool(affirmed), affirmed or readings)
+    def set_any(self, fact: str, readings: Sequence[Reading[Any]]) -> None:
+        """True if any reading affirms the fact, else false if any denies it. A reading of None does neither."""
+        if affirmed := [reading for reading in readings if reading.value]:
+            self.set(fact, True, affirmed)
+        elif denied := [reading for reading in readings if reading.value is not None]:
+            self.set(fact, False, denied)
+        elif readings:
+            self.set_unread(fact, readings)

@@ -1,109 +1,68 @@
-"""Reads what a scan shows beside the bleed: midline shift, the ventricles, signs of expansion, a cause."""
+"""Reads what a scan shows beside the bleed and the midline: the ventricles, herniation, signs of expansion, a cause."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple
+from itertools import chain
 
-from .numbers import millimetres
 from .passage import Passage, Stance
 from .patterns import scan as words
+from .patterns.bleeds import LESION
 from .patterns.cue import Match, kind
-from .readings import Findings, Moment, Reading, latest, plausible
+from .readings import Findings, Moment, Reading, latest
 from .timeline import Timeline
 
 # An angiogram that finds no aneurysm answers a suspicion, so it is a scan of its own for these.
 _CAUSES = ("vascular_cause", "cavernoma")
+_HYDROCEPHALUS = ("hydrocephalus", "obstructive_hydrocephalus")
+_SAID_OF_VENTRICLES = (words.BESIDE_VENTRICLES, words.ATROPHY, words.DILATED_VENTRICLES, words.SIGNS)
 
-
-class Shift(NamedTuple):
-    present: bool
-    mm: float | None = None
-    marked: bool = False
-
-
-def read_shift(timelines: Sequence[Timeline], recitals: Container[Moment], found: Findings) -> None:
-    shifts = [shift for timeline in timelines for shift in _shifts(timeline) if shift.moment not in recitals]
-    newest = latest(shifts)
-    found.set_any("shift", [Reading(shift.present, moment, source) for shift, moment, source in newest])
-    present = [reading for reading in newest if reading.value.present]
-    if newest and not present:
-        found.set("shift_mm", 0.0, newest)
-    elif measured := [reading for reading in present if reading.value.mm]:
-        found.set("shift_mm", max(reading.value.mm or 0 for reading in measured), measured)
-    elif marked := [reading for reading in present if reading.value.marked]:
-        found.set("shift_marked", True, marked)
-    elif present and (measured := latest([reading for reading in shifts if reading.value.mm])):
-        # "The shift persists" does not make a known shift small.
-        found.set("shift_mm", max(reading.value.mm or 0 for reading in measured), measured)
-
-
-def _shifts(timeline: Timeline) -> Iterator[Reading[Shift]]:
-    passage, text = timeline.passage, timeline.passage.text
-    read = 0
-    for match in words.MIDLINE.all(text):
-        if match.start() < read or (stance := passage.stance(*match.span())) not in (Stance.AFFIRMED, Stance.NEGATED):
-            continue
-        clause_start, clause_end = passage.clause(match.start())
-        topics = [topic.span() for topic in words.OTHER_TOPIC.all(text, clause_start, clause_end)]
-        start = max([clause_start, *(end for _, end in topics if end <= match.start())])
-        read = end = min([clause_end, *(start for start, _ in topics if start >= match.end())])
-        if end == clause_end and not words.SHIFTED.search(text, start, end) and words.MOVES_NEXT.match(text, end):
-            read = end = passage.clause(end)[1]
-        if shift := _shift(passage, match, start, end, stance is Stance.NEGATED):
-            value, last = shift
-            yield passage.reading(value, timeline.scan(match.start()), start, last)
-
-
-def _shift(passage: Passage, match: Match, start: int, end: int, negated: bool) -> tuple[Shift, int] | None:
-    text = passage.text
-    moved = words.SHIFTED.search(text, start, end)
-    lengths = [size for size in words.LENGTH.all(text, start, end) if not _is_former(text, size)]
-    if not lengths and (words.CENTRAL.search(text, start, end) or words.SHIFT_DENIED.search(text, start, end)):
-        return Shift(False), end
-    if not moved or (match[0] == "shift" and not lengths and not negated and not words.MARKED.search(text, start, end)):
-        return None
-    # A denial that runs on from another finding cannot cancel a measured shift, as it does "a shift over 5 mm".
-    measured = lengths and not words.ABOVE.search(text, start, lengths[0].start())
-    if not measured and (negated or passage.negated(*moved.span())):
-        return Shift(False), end
-    following = passage.clause(end)[1]
-    if not lengths and (more := words.LENGTH_GOES_ON.match(text, end, following)):
-        lengths, end = list(words.LENGTH.all(text, more.end(), following))[:1], following
-    if not lengths:
-        return Shift(True, marked=bool(words.MARKED.search(text, start, end))), end
-    after = [size for size in lengths if size.start() >= match.end()]
-    length = after[0] if after else lengths[-1]
-    mm = millimetres(length["size"], length["unit"])
-    if words.BELOW.search(text, max(start, length.start() - 12), length.start()):
-        mm = max(round(mm - 0.1, 2), 0)
-    elif words.ABOVE.search(text, max(start, length.start() - 14), length.start()):
-        mm = round(mm + 0.1, 2)
-    return Shift(mm > 0, mm if plausible("shift_mm", mm) else None), end
-
-
-def _is_former(text: str, length: Match) -> bool:
-    ranged = length.start() < length.start("size")
-    return not ranged and bool(words.OLD_LENGTH.search(text, max(0, length.start() - 14), length.start()))
+# None stands for wording that is not understood.
+Sign = Reading[bool | None]
 
 
 def read_signs(
-    timelines: Sequence[Timeline], ventricular: list[Reading[bool]], recitals: Container[Moment], found: Findings
+    timelines: Sequence[Timeline],
+    ventricular: list[Reading[bool]],
+    cerebellar: bool,
+    recitals: Container[Moment],
+    found: Findings,
 ) -> None:
     """Each sign stands as the latest scan that speaks of it left it."""
-    signs: dict[str, list[Reading[bool]]] = defaultdict(list, ivh=list(ventricular))
+    signs: dict[str, list[Sign]] = defaultdict(list)
+    signs["ivh"] += ventricular
+    blood = {(reading.moment.note, reading.source.start) for reading in ventricular}
     for timeline in timelines:
-        for fact, reading in _signs(timeline):
+        for fact, reading in chain(_signs(timeline), _unread(timeline, blood)):
             if reading.moment not in recitals:
                 signs[fact].append(reading)
-    blood = any(reading.value for reading in signs["ivh"])
-    judged = {reading.moment for reading in signs["hydrocephalus"]}
+    may_block = any(reading.value for reading in signs["ivh"]) or cerebellar
+    judged = {reading.moment for reading in signs["hydrocephalus"] if reading.value is not None}
     for timeline in timelines:
-        for reading in _dilatation(timeline, blood):
+        for reading in _dilatation(timeline, may_block):
             if reading.moment not in judged and reading.moment not in recitals:
-                signs["hydrocephalus"].append(reading)
-                signs["obstructive_hydrocephalus"].append(reading)
+                for fact in _HYDROCEPHALUS:
+                    signs[fact].append(reading)
     for fact, readings in signs.items():
-        found.set_any(fact, latest(readings))
+        known = latest([reading for reading in readings if reading.value is not None])
+        if any(reading.value for reading in known):
+            found.set_any(fact, known)
+        elif fact != "ventricular_cast" or known or found.values.get("ivh") is not False:
+            found.set_any(fact, latest(readings))
+
+
+def _unread(timeline: Timeline, blood: Container[tuple[int, int | None]]) -> Iterator[tuple[str, Sign]]:
+    """The signs that a clause may report in unknown wording. `blood` holds the ventricles named as a bleed's place."""
+    passage = timeline.passage
+    for subject, understood, facts in (
+        (words.VENTRICLES, _SAID_OF_VENTRICLES, ("ivh", "ventricular_cast", *_HYDROCEPHALUS)),
+        (words.HERNIATING_PARTS, (words.SIGNS, LESION), ("herniation",)),
+    ):
+        for match in passage.once_a_clause(subject):
+            start, end = passage.clause(match.start())
+            bloody = ((passage.index, at) in blood for at in range(start, end))
+            if timeline.shows(match.start()) and timeline.unread(match, *understood) and not any(bloody):
+                reading = passage.reading(None, timeline.scan(match.start()), start, end)
+                yield from ((fact, reading) for fact in facts)
 
 
 def _signs(timeline: Timeline) -> Iterator[tuple[str, Reading[bool]]]:
@@ -146,11 +105,14 @@ def _sign_matches(passage: Passage) -> Iterator[tuple[str, Match]]:
         yield "ventricle_compressed", match
 
 
-def _dilatation(timeline: Timeline, blood: bool) -> Iterator[Reading[bool]]:
-    """Wide ventricles are hydrocephalus when blood or a mass may block them, and otherwise most often age."""
+def _dilatation(timeline: Timeline, may_block: bool) -> Iterator[Sign]:
+    """Wide ventricles are hydrocephalus if blood or a mass may block them, and with no word of atrophy they may be."""
     passage, text = timeline.passage, timeline.passage.text
     for match in words.DILATED_VENTRICLES.all(text):
         sentence = passage.sentence(match.start())
-        blocked = blood or any(not passage.negated(*block.span()) for block in words.OBSTRUCTED.all(text, *sentence))
-        if blocked and not words.ATROPHY.search(text, *sentence) and (reading := timeline.statement(match)):
-            yield reading
+        if not words.ATROPHY.search(text, *sentence) and (reading := timeline.statement(match)):
+            blocks = (block for block in words.OBSTRUCTED.all(text, *sentence) if not passage.negated(*block.span()))
+            if may_block or not reading.value or any(blocks):
+                yield reading
+            elif not words.SLIGHT.search(text, *passage.clause(match.start())):
+                yield Reading(None, reading.moment, reading.source)

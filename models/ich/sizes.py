@@ -1,16 +1,16 @@
 """Reads volumes and diameters, and gives each to the bleed that it measures."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from .lesions import Mention
 from .numbers import millimetres, number
 from .passage import REACH
 from .patterns import bleeds as words
-from .patterns import scan
+from .patterns import context, scan
 from .patterns.cue import Match, kind
-from .readings import Range, plausible
+from .readings import Moment, Range, plausible
 from .timeline import Timeline
 
 MAX_VOLUME = 300.0
@@ -30,8 +30,13 @@ class Sizer:
         self.text = timeline.passage.text
         self.mentions = mentions
         self._starts = [mention.start for mention in mentions]
+        self._measured: set[Moment] = set()
 
     def measure(self) -> None:
+        self._read_diameters()
+        self._read_volumes()
+
+    def _read_diameters(self) -> None:
         for match in words.DIAMETERS.all(self.text):
             if (owner := self._owner(match)) and (sides := self._sides(match)):
                 self._add_sides(owner, sides, *match.span())
@@ -43,9 +48,34 @@ class Sizer:
             sides = [millimetres(*filter(None, match.groups())) / 10 for _, match in group]
             sides += self._depth(group[-1][1].end()) if len(sides) == 2 else []
             self._add_sides(group[0][0], sides, group[0][1].start(), group[-1][1].end())
+
+    def _read_volumes(self) -> None:
+        listed = self._pair_lists()
         for match in words.VOLUME.all(self.text):
-            if not self._ends_product(match) and (owner := self._owner(match)):
+            if match.end() not in listed and not self._ends_product(match) and (owner := self._owner(match)):
                 self._add_volume(owner, match)
+        for match in words.LABELLED_VOLUME.all(self.text):
+            if owner := self._owner(match):
+                self._add_exact(owner, match)
+
+    def _pair_lists(self) -> set[int]:
+        """Gives "5 and 12 mL respectively" to the sentence's bleeds in turn, and returns where those figures end."""
+        listed: set[int] = set()
+        for start, end in {self.passage.sentence(match.start()) for match in words.RESPECTIVELY.all(self.text)}:
+            figures = list(words.LISTED_VOLUME.all(self.text, start, end))
+            within = self.mentions[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+            owners = [mention for mention in within if mention.counts and mention.sites]
+            if len(owners) == len(figures) > 1 and listed.isdisjoint(figure.end() for figure in figures):
+                for owner, figure in zip(owners, figures, strict=True):
+                    owner.another = True
+                    self._add_exact(owner, figure)
+                    listed.add(figure.end())
+        return listed
+
+    def _add_exact(self, owner: Mention, figure: Match) -> None:
+        if 0 < (size := number(figure[1])) <= MAX_VOLUME:
+            moment = self.timeline.scan(figure.start())
+            owner.volumes.append(self.passage.reading(Range(size, size), moment, *figure.span()))
 
     def _phrase(self, match: Match) -> tuple[int, int]:
         return max(self.passage.clause(match.start())[0], match.start() - 16), match.end() + 12
@@ -80,8 +110,11 @@ class Sizer:
         """A sentence that names no bleed may still measure one: "It measures 6 by 4 by 3 cm"."""
         start, end = self.passage.clause(figure.start())
         bare = figure.end() - figure.start() + 3 >= end - start
-        opens_scan = self.timeline.scan(start).start >= self.passage.sentence(start)[0]
-        return figure.start() < mention.end or bare or opens_scan or bool(words.SIZE_WORD.search(self.text, start, end))
+        opening = self.passage.sentence(start)[0]
+        opens_scan = self.timeline.scan(start).start >= opening
+        disputed = context.DISPUTE.search(self.text, opening, end)
+        sized = words.SIZE_WORD.search(self.text, start, end)
+        return figure.start() < mention.end or bare or opens_scan or bool(sized or disputed)
 
     def _ends_own_phrase(self, index: int, start: int) -> bool:
         """In "thalamic bleed 12 mL IVH", the figure belongs to what stands just before it."""
@@ -134,7 +167,7 @@ class Sizer:
             words.SLICE_THICKNESS.search(self.text, start, end),
         )
         if slices and thickness:
-            return [int(slices["zh"] or slices["en"]) * millimetres(*filter(None, thickness.groups())) / 10]
+            return [number(slices[1]) * millimetres(*filter(None, thickness.groups())) / 10]
         height = words.HEIGHT.search(self.text, at, end)
         return [millimetres(*filter(None, height.groups())) / 10] if height else []
 
@@ -171,6 +204,10 @@ class Sizer:
             owner.gains.append(self.passage.reading(size, moment, start, end))
             return
         former = self._is_former(start, end)
+        if moment in self._measured and words.GROWN_TO.search(self.text, *lead):
+            moment = moment._replace(start=start)
+        elif not former:
+            self._measured.add(moment)
         if former and match["low"] and not words.RANGING.search(self.text, *lead):
             owner.former_volumes.append(self.passage.reading(Range(low, low), moment, *match.span("low")))
             former, low, start = False, size, match.start("size")

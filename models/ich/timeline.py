@@ -15,6 +15,7 @@ _FIRST_HAND = ("admission", "emergency")
 _COPIED_LENGTH = 16
 # Readings this near to "the two disagree" are rival accounts of one moment, not a change.
 _DISPUTED = 120
+_DAY = 24 * 60
 
 
 class Timeline:
@@ -29,13 +30,29 @@ class Timeline:
         repeats = (cue.start() for cue in self._cues if kind(cue) == "later" and cue.end() >= self._exam_start - 1)
         self._first_repeat = next(repeats, len(passage.text))
         self._disputes = [match.start() for match in context.DISPUTE.all(passage.text)]
+        self._clocks = dict(self._read_clocks())
         self.scans: list[Reading[bool]] = []
         self._scans = [Moment(passage.index, PLAIN, -1)]
         for start, end, when in self._find_scans():
             inherited = LATER if when in (PLAIN, THEN) and self._scans[-1].when == LATER else when
-            self._scans.append(Moment(passage.index, inherited, self._scan_start(start)))
+            self._scans.append(Moment(passage.index, inherited, self._scan_start(start), self._clock(start)))
             self.scans.append(passage.reading(True, self._scans[-1], start, end))
         self._scan_starts = [moment.start for moment in self._scans]
+
+    def _read_clocks(self) -> Iterator[tuple[int, int]]:
+        """The clock time of each clause that has one. A step back is the next day if it is long or is said to be."""
+        passage, last = self.passage, 0
+        for cue in self._cues:
+            if clock := context.CLOCK.match(passage.text, cue.start()):
+                clause = passage.clause(cue.start())
+                minutes = last // _DAY * _DAY + 60 * int(clock["hour"]) + int(clock["minute"])
+                if minutes < last and (last - minutes > _DAY / 3 or context.LATER_DAY.search(passage.text, *clause)):
+                    minutes += _DAY
+                last = minutes
+                yield clause[0], minutes
+
+    def _clock(self, at: int) -> int:
+        return self._clocks.get(self.passage.clause(at)[0], -1)
 
     def _scan_start(self, at: int) -> int:
         """A scan's account begins with its clause ("a 12 mL bleed on the outside CT"), unless another shares that."""
@@ -52,6 +69,21 @@ class Timeline:
     def stated(self, finding: Cue) -> list[Reading[bool]]:
         return [reading for match in finding.all(self.passage.text) if (reading := self.statement(match))]
 
+    def unread(self, subject: Match, *understood: Cue) -> bool:
+        """Whether the clause about this subject neither calls it normal nor says anything else that is understood."""
+        passage = self.passage
+        start, end = passage.clause(subject.start())
+        if context.LIST_OPENS.match(passage.text, subject.end()) and subject.start() - start <= len(" the lateral "):
+            # The subject opens a list: "The ventricles, cisterns and midline are normal".
+            end = max(end, passage.sentence(start)[1])
+        if passage.stance(*subject.span()) is not Stance.AFFIRMED:
+            return False
+        return not any(cue.search(passage.text, start, end) for cue in (context.UNREMARKABLE, *understood))
+
+    def shows(self, at: int) -> bool:
+        """Whether this place can be in the account of a scan. A bare report never names one."""
+        return (not self.scans or self.scan(at).start >= 0) and self.passage.section(at) != "plan"
+
     def scan(self, at: int) -> Moment:
         return self._recited(self._scans[bisect_right(self._scan_starts, at) - 1], at)
 
@@ -61,6 +93,8 @@ class Timeline:
         when, begins = (_WHEN[kind(cue)], cue.start()) if cue else (PLAIN, 0)
         if cue and cue.start() < self.passage.sentence(start)[0] and when < THEN:
             when, begins = PLAIN, cue.end()
+        dates_it = cue and when >= THEN and not cue.end() + 1 < self._exam_start <= start
+        clock = self._clock(cue.start()) if cue and dates_it else -1
         if start < self._exam_start:
             # "Now" in a history is still before the examination.
             when = min(when, THEN)
@@ -68,7 +102,7 @@ class Timeline:
             when, begins = when if cue and cue.end() >= self._exam_start - 1 else PLAIN, self._exam_start
         if when >= PLAIN and start > self._first_repeat:
             when = LATER
-        return self._recited(Moment(self.passage.index, when, begins), start)
+        return self._recited(Moment(self.passage.index, when, begins, clock), start)
 
     def _cue_before(self, at: int) -> Match | None:
         index = bisect_left(self._cue_starts, at)

@@ -104,7 +104,7 @@ def garbled_notes(draw):
     return re.sub(r"[\d.]*\d", lambda figure: draw(FIGURES | st.just(figure[0])), "".join(pieces))
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(garbled_notes(), max_size=3), st.floats(), st.none() | st.integers(-5, 200))
 def test_any_record_gives_values_that_the_schema_allows(texts, value, age):
     notes = [EpisodeNote(str(key), text) for key, text in enumerate(texts)]

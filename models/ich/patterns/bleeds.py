@@ -49,12 +49,13 @@ PLACE = Kinds(
             r"brain[ -]?stem|pons|pontine|ponto\w+|mid-?brain|medulla(?:ry)?|tegment\w+",
         ),
         "cerebellum": ("(?<!桥)小脑|蚓部|齿状核|桥臂", r"cerebell(?:um|ar)|vermi(?:s|an)|dentate"),
-        "ventricle": ("脑室|[前后下]角", r"(?:intra-?)?ventric\w+|(?:frontal|temporal|occipital) horns?"),
+        "ventricle": ("脑室|[前后下枕颞]角", r"(?:intra-?)?ventric\w+|(?:frontal|temporal|occipital) horns?"),
         "lobar": (
-            rf"{_LOBE}叶|脑叶|皮[层质]|半卵圆|胼胝体|海马|扣带回|{_LOBE}{{2,4}}(?![骨部顶枕颞颢])"
+            rf"{_LOBE}叶|脑叶|皮[层质]|半卵圆|胼胝体|海马|扣带回|中央[前后]回|角回|缘上回|[额颞][上中下]回"
+            rf"|小叶(?<=中央小叶)|楔前?叶|{_LOBE}{{2,4}}(?![骨部顶枕颞颢])"
             rf"|(?<=[左右侧]){_LOBE}(?=[脑大少量]{{0,3}}[出血])",
             r"(?:front|pariet|tempor|occipit)(?:al|o-?\w+)(?! (?:headache|pain|bone))|lobar|insular?|(?:sub)?cortical"
-            r"|centrum semiovale",
+            r"|centrum semiovale|gyrus|paracentral|(?:pre)?cuneus|opercul\w+|corpus callosum",
         ),
         "region": (rf"{_LOBE}部", ""),
         "hemisphere": ("大脑半球|幕上(?!脑室)", r"supratentorial|hemispheric|cerebral hemisphere"),
@@ -109,14 +110,27 @@ _ML = (
     r"| ?/ ?(?:h|min|kg|d|s))"
 )
 VOLUME = Cue(
-    symbols=rf"(?:(?P<low>{NUMBER})(?: ?{_ML})?(?P<link>{TO}))?(?P<size>{NUMBER}"
+    symbols=rf"(?:(?<!abc/)(?P<low>{NUMBER})(?: ?{_ML})?{TO})?(?P<size>{NUMBER}"
     rf"|[二三四五六七八九]?十[一二三四五六七八九]?|[一二两三四五六七八九]|{NUMBER_IN_WORDS})"
     rf"(?: ?± ?(?P<error>{NUMBER}))?"
     rf"(?P<odd>[余多+])?[ -]?{_ML}(?P<bound>以[上下内])?"
 )
-_LENGTH_UNIT = r"(?:mm|cm|毫米|厘米)"
+# A form may give the unit in the label, or leave it out.
+LABELLED_VOLUME = Cue(
+    symbols=rf"(?:血肿量|出血量|体积|\bvolume|\babc/2)(?: ?\({_ML}\))?(?:[ :=~约为]|of|is){{0,6}}({NUMBER})"
+    r"(?= *(?:[,。;)\n]|\.(?!\d)|$))"
+)
+RESPECTIVELY = Cue("分别", "respectively")
+LISTED_VOLUME = Cue(symbols=rf"(?P<size>{NUMBER})(?: ?{_ML}|(?= ?(?:[、和及与,]|and) ?{NUMBER} ?{_ML}))")
+JOINED = Cue("[、和及与]", "and")
+GROWN_TO = Cue(
+    "(?:增[加大多长]?|扩大)[至到为达]约?$",
+    symbols=r"\b(?:increas|gr[eo]w|expan|enlarg)\w* to (?:about |approximately |~)?$",
+)
+_LENGTH_UNIT = r"(?:mm|cm|毫米|厘米|公分)"
 _SIDE = (
-    rf"({NUMBER}) ?({_LENGTH_UNIT})?(?: ?\(?(?:ap|tr|tv|cc|ml|si|transverse|craniocaudal|anteroposterior)\)?(?![a-z]))?"
+    rf"({NUMBER}) ?({_LENGTH_UNIT})?(?: ?\([^\d()]{{1,16}}\)"
+    r"| ?(?:ap|tr|tv|cc|ml|si|transverse|craniocaudal|anteroposterior)(?![a-z]))?"
 )
 _BY = r" ?(?:[x×*✕╳乘]|by) ?"
 DIAMETERS = Cue(symbols=rf"{_SIDE}{_BY}{_SIDE}(?:{_BY}{_SIDE})?")
@@ -124,14 +138,17 @@ DIAMETER = Cue(
     r"(?:[直长宽短]径|长轴|最大径|[前左上][后右下]径|横径|[长宽高厚](?<!层厚)|大小)[线度为约达: ]{0,4}"
     rf"(?P<zh>{NUMBER}) ?"
     rf"(?P<zh_unit>{_LENGTH_UNIT})",
-    symbols=r"(?:ha?ematoma,?|ha?emorrhage,?|diameter|dimension|measur\w+|\ba|\b[abc](?= ?=))"
+    symbols=r"(?:ha?ematoma,?|ha?emorrhage,?|diameter|dimension|measur\w+|\b[abc])"
     r"(?: (?:of|is|up to|about|approximately))*[ :~=]+"
     rf"(?P<en>{NUMBER})[ -]?(?P<en_unit>cm|mm)\b(?! ?(?:[x×*]|by|from|rim|of))"
     rf"|(?P<last>{NUMBER})[ -]?(?P<last_unit>cm|mm)\b(?= (?:in (?:\w+ )?(?:diam|dimen|length|width|height)|across|long"
-    r"|wide|high|ap\b|transverse|cranio"
+    r"|wide|high|tall|deep|ap\b|transverse|cranio"
     r"|(?:acute |left |right |[lr] )*(?:cerebell|lobar|thalam|pontine|ha?em)))",
 )
-SLICES = Cue(r"(?P<zh>(?<![\d.])\d\d?)个?层(?!厚)", symbols=r"(?P<en>\b\d\d?) (?:\w+ )?slices")
+SLICES = Cue(
+    symbols=rf"((?<![\d.])\d\d?|[二三四五六七八九十]|{NUMBER_IN_WORDS})"
+    r"(?:个?层(?!厚)|(?! ?[mc]m) (?:[a-z]+ |[\d.]+[ -]?[mc]m )?(?:slices|cuts|sections))"
+)
 SLICE_THICKNESS = Cue(
     rf"层[厚距][为约: ]*({NUMBER}) ?(mm|cm)",
     symbols=rf"(?:thickness(?: of)?|slices (?:of|at|each))[ :]*({NUMBER}) ?(mm|cm)|({NUMBER})[ -]?(mm|cm) (?:slice"
@@ -144,12 +161,12 @@ MEASURED = Kinds(
         "other": (
             "予|注射|泵入|甘露醇|甘油果糖|盐水|葡萄糖|[输补]液|液体|静[滴推脉]|尿|吐|胃内容物|引流|引出|抽[出吸]|清除"
             "|饮|酒|入量"
-            "|血浆|造影剂|对比剂|脑脊液|水肿(?:带|区)?(?:体积|量|范围|宽)"
+            "|血浆|造影剂|对比剂|脑脊液|水肿(?:带|区)?(?:体积|量|范围|宽|约)|积液|[胸腹]水"
             "|囊肿|梗[死塞]|软化灶|钙化灶|动脉瘤|脑膜瘤|结节|瞳孔|双瞳|裂伤|伤口|瘢痕|呕血|咯血|潮气量",
             r"mannitol|saline|bolus|fluids?|infus\w+|urine|void\w*|foley|vomit\w*|emesis|drain\w*|evacuated|aspirated"
             r"|drinks?|plasma|ffp|pcc"
             r"|omnipaque|iohexol|csf|o?edema (?:volume|measur\w+)|cyst|infarct\w*|aneurysm|meningioma|nidus|pupils?"
-            r"|laceration|tidal|ebl|given|received",
+            r"|effusion|ascites|laceration|tidal|ebl|given|received",
         ),
         "bleed": (
             "[出积]血|血[肿腫钟]|高密度|多田|病灶",

@@ -57,19 +57,20 @@ PRESENT_ILLNESS = Cue(
 NEGATION = Cue(
     "无(?!力|法|效|意识|反应|名|菌|创|明显诱因|诱因)|未(?!予|能|控制|治疗|规律|按时|完全|破裂|定|名)|否认"
     "|没有?(?=[吃服用见出破呕吐头脑昏意])"
-    "|不伴|不存在|已排除|可排除|基本排除|排除了|不考虑|不支持|不符合|不[吃服](?!从)|并非",
+    "|不伴|不存在|已排除|可排除|基本排除|排除了|不考虑|不支持|不符合|不像|不足以|不似|不[吃服](?!从)|并非",
     r"no(?! (?:significant |interval )*(?:change|increase|improvement|response|longer))|not(?! only| changed)|without"
     r"|w/o"
     r"|den(?:y|ies|ied)|negative for|neg for|free of|absence of|never|neither|nor|nil|nothing|excludes?|rules out"
     r"|ruled out"
-    r"|(?<=n')t|rather than|spar(?:es|ing)",
+    r"|(?<=n')t|rather than|too small to|low (?:suspicion|concern|likelihood|probability)|spar(?:es|ing)",
     symbols=r"(?:^|(?<=[,;:.] ))\(-\)(?= ?[a-z])",
 )
 NEGATION_ENDS = Cue(
     "但|(?<![不未])伴|(?<!未)可见|(?<!明显)(?<![未无])(?<!没有)出现|突发|仅|而|:|考虑",
     r"but|causing|producing|resulting|however|although|though|except|apart from|aside from|other than|yet|whereas|while"
     r"|which|now|then|there is"
-    r"|with(?! (?:no|an?y))|contrast|shows?|showed|reveal\w+|demonstrat(?:es|ing)|and (?:is|has|was|a|an|the|takes|on)"
+    r"|with(?! (?:no|an?y))|contrast|(?<!not )(?<!n't )(?:show(?:s|ed)?|reveal\w+)|demonstrat(?:es|ing)|and (?:is|has"
+    r"|was|a|an|the|takes|on)"
     r"|acute (?:left|right)",
     symbols=r":|\d ?[mc]m",
 )
@@ -81,12 +82,13 @@ AFFIRMER = Cue(
     symbols=r"\d|\+",
 )
 NEGATED_AFTER = Cue(
-    r"(?:征象?|等|(?:药物?)?(?:使用|服用)?史)?(?:均|为|呈)?[ :]*(?:阴性|未[服用使]|\( ?- ?\)"
+    r"(?:征象?|等|药物?|(?:药物?)?(?:使用|服用)?史)?(?:均|为|呈)?[ :]*(?:阴性|未[服用使]|\( ?[-无否] ?\)"
     r"|未见(?![^,。;\n]{0,4}(?:变化|增|扩|改|吸收|缩|减|好转))|未引出|不明显|无(?![一-鿿])|否(?!认)|已排除"
     r"|已缓解|已解除|可能性[小不])|(?:征象|表现|迹象|形成)(?:不明显|未见|阴性)",
     symbols=r"(?: (?:signs?|responses?|extension|use|therapy))?[ :?]*(?:(?:is|are|was|were|has|have) )?(?:been )?"
     r"(?:\( ?- ?\)|(?:absent|negative|neg"
-    r"|not (?:seen|present|identified|evident|demonstrated|detected|visuali[sz]ed|suspected)|ruled out|excluded"
+    r"|not (?:(?:yet )?developed|appreciated|apparent|noted|found|seen|present|identified|evident|demonstrated"
+    r"|detected|visuali[sz]ed|suspected)|ruled out|excluded"
     r"|resolved|unlikely|denied"
     r"|none (?:seen|identified|evident|detected)|(?:none|no|nil)(?= *(?:[,.;\n]|$)))(?![a-z]))",
 )
@@ -186,19 +188,20 @@ TIME = Kinds(
             r"|(?:before|prior to) (?:transfer|arrival)|yesterday|last (?:week|night|seen)",
         ),
         "arrival": (
-            "[入来到]院时|[入来到]诊时|[入来到]科时|接诊时|分诊|入院(?=查体|情况|ct|头颅|gcs)|首次|初次|第一次|首诊"
+            "[入来到]院时|[入来到]室时|(?<![起醒回])来时|初[到来]|刚[到来]|[入来到]诊时|[入来到]科时|接诊时|分诊"
+            "|入院(?=查体|情况|ct|头颅|gcs)|首次|初次|第一次|首诊"
             "|初诊",
             r"(?:on|at|upon) (?:arrival|admission|presentation)|triage|initial(?:ly)?|admission|arrival|first"
             r"|baseline(?= ct| head| scan)",
         ),
         "later": (
-            r"复查|复测|复评|再次|再查|第[二三2-9]次|目前|现在|(?<![发出表呈体])现(?!病史|场)|此时|刻下|今[日晨]查"
+            r"复查|复测|复评|再[次查评测]|第[二三2-9]次|目前|现在|(?<![发出表呈体])现(?!病史|场)|此时|刻下|今[日晨]查"
             r"|查房",
             r"repeat\w*|rpt|f/u|follow-?up|interval|second|re-?(?:assess|exam|check|scan|evaluat)\w*|now|current(?:ly)?"
             r"|latest|most recent",
         ),
         "then": (
-            r"随后|继而|之后|(?:小时|分钟|h|min)[余许]?后|\d\d?:\d\d(?![\d.]| ?[mc]m)",
+            r"随后|继而|之后|此后|后来|返回后|回来后|(?:小时|分钟|h|min)[余许]?后|\d\d?:\d\d(?![\d.]| ?[mc]m)",
             r"later|subsequent\w*|then|\d\d?:\d\d|(?<=at )\d{4}",
         ),
         "here": (
@@ -206,6 +209,24 @@ TIME = Kinds(
             r"here|our|today|in the (?:ed|er|emergency)",
         ),
     }
+)
+CLOCK = Cue(symbols=r"(?P<hour>\d\d?):?(?P<minute>[0-5]\d)(?!\d)")
+# With these, a smaller clock time need not be an earlier one. Dates are masked, so any date counts.
+LATER_DAY = Cue(
+    "[次翌今]|第[二2]|复[查评测]|再|[日号]|[下中]午|晚|凌晨",
+    r"next|following|today|this|day|repeat\w*|follow-?up|interval|re-?(?:assess|exam|check|scan)\w*|date",
+    symbols=r"\d ?[ap]\.?m\b|\d[-/.]\d\d? +\d\d?:",
+)
+LIST_OPENS = Cue(symbols="(?:系统|结构| structures)?,")
+UNREMARKABLE = Cue(
+    "无|未|没|否|正常|如常|尚可|尚好|良好|在位|自然|规则|清晰|干净|通畅|(?<!不)对称|居中|相符|相称|适中|一致|大致|基本"
+    "|同前|相仿|同大"
+    "|不(?:大|宽|扩|明显|配合|合作)|欠合作|[态小置构][均尚]?可(?!见)|阴性",
+    r"no|not|non\w+|without|normal\w*|unremarkable|wnl|nad|ok(?:ay)?|fine|clear|patent|open|intact|preserved"
+    r"|maintained|spared?|straight|symmetric\w*|(?:age-)?appropriate|stable|unchanged|negative|age|unable"
+    r"|typical|as before|expected|usual|satisfactory|unaffected|undisturbed|uninvolved|free|within (?:normal )?limits"
+    r"|good|nil|none",
+    symbols=r"\( ?- ?\)",
 )
 DISPUTE = Cue(
     "同一(?:时[间刻]|次|份)|不符(?!合)|矛盾|不一致",
