@@ -23,7 +23,7 @@ _NAME_PRECEDES = re.compile(r" ?(?:先生|女士|[,(] ?[男女])")
 
 # Ordinary in a note, though Jieba takes them for names or does not know them.
 _CLINICAL_WORDS = re.compile(
-    "张力|高峰|高热|高烧|黄染|黄斑|黄体|白带|白斑|白质|安宁|安康|康复|宁静|余无|周期|文静|石蜡"
+    "张力|高峰|高热|高烧|黄染|黄斑|黄体|白带|白斑|白质|安宁|安康|康复|宁静|余无|周期|文静|石蜡|张开|张口|陈旧|包块|胡言"
 )
 
 

@@ -25,7 +25,8 @@ def episodes(run: Run) -> DataFrame:
     cohorts = run.kept("members", members(run, notes))
     labs = placed(run, published(run, "labs"), F.coalesce("collected_at", "resulted_at"))
     readable = _within(notes, cohorts, F.col("at")).where(_by_task(run, _reads_note))
-    reported = _within(labs, cohorts, F.coalesce("resulted_at", "collected_at")).where(_by_task(run, _reads_lab))
+    timed = F.when(~_by_task(run, _is_endless), F.coalesce("resulted_at", "collected_at"))
+    reported = _within(labs, cohorts, timed).where(_by_task(run, _reads_lab))
     taken = run.standing("medications").where(F.col("drug").isNotNull()).withColumn("at", F.col("started_at"))
     taken = taken.join(cohorts.select(*_MEMBER, "until"), "patient_key", "inner")
     parts = [
@@ -52,6 +53,10 @@ def _reads_note(window: Window) -> Column:
 
 def _reads_lab(window: Window) -> Column:
     return F.lit(True) if window.analytes is None else F.col("analyte").isin(*window.analytes)
+
+
+def _is_endless(window: Window) -> Column:
+    return F.coalesce(F.col("analyte").isin(*window.endless), F.lit(False))
 
 
 def _within(rows: DataFrame, cohorts: DataFrame, time: Column) -> DataFrame:

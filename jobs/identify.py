@@ -30,7 +30,8 @@ class Identifier:
         self._spark = spark
         self._settings = settings
         key = load_key(settings.key_file)
-        self._manifest = settings.out and Output(store_for(spark, settings.out), settings.out).manifest(key)
+        out = settings.out
+        self._manifest = Output(store_for(spark, out), out).manifest(key) if out else None
         self._records = Records(spark, settings.model_copy(update={"keep_real_dates": False}), key)
 
     def trace(self, keys: Sequence[str]) -> list[dict[str, str]]:

@@ -1,7 +1,6 @@
 """`init`: a commented settings file and a new key."""
 
 import secrets
-from importlib import resources
 from pathlib import Path
 
 from ..schemas.errors import SettingsError
@@ -23,5 +22,5 @@ def write_settings_and_key(folder: Path) -> tuple[Path, Path]:
             raise SettingsError(f"{path} exists, and `init` overwrites nothing. Give another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     write_key(key)
-    settings.write_bytes(resources.files(__package__).joinpath("settings_template.toml").read_bytes())
+    settings.write_bytes(Path(__file__).with_name("settings_template.toml").read_bytes())
     return settings, key

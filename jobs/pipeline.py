@@ -86,7 +86,7 @@ def _run_stage(job: Run, name: str, summary: Summary, base: str | None, alone: b
         digest = _digest(job, name) if alone and name in MAIN_INPUTS else None
         seconds = round(time.monotonic() - started, 1)
         job.staging.finish_stage(name, {"seconds": seconds, "counts": counts, "digest": digest, "read": read})
-        summary.status = "staged"
+        summary.status, summary.counts = "staged", summary.counts | counts
     summary.seconds[name] = round(time.monotonic() - started, 1)
 
 

@@ -22,7 +22,7 @@ def _vectors(run: Run, notes: DataFrame, bert: str) -> DataFrame:
     def compute(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
         from ..udfs.vectors.bert import note_vectors
 
-        vectors = note_vectors(batch["text"].to_pylist(), bert)
+        vectors = note_vectors(list(map(str, batch["text"].to_pylist())), bert)
         yield conformed(batch, {"vector": list(vectors)}, STAGED["vectors"])
 
     wanted = notes.select("key", "patient_key", "text", F.sha2(F.concat("digest", F.lit(bert)), 256).alias("digest"))

@@ -38,6 +38,7 @@ class Window:
 
     Untyped notes and those of `note_types` are read, but never a discharge summary. Where the window has an end, an
     undated note of `late_types` is taken to be past it. `analytes` None reads every result, recognised or not.
+    Results of `endless` analytes are read however late they come, so they must never be features.
     """
 
     hours: int
@@ -45,3 +46,4 @@ class Window:
     analytes: tuple[str, ...] | None = None
     note_types: tuple[str, ...] = NOTE_TYPES
     follows_open: bool = False
+    endless: tuple[str, ...] = ()

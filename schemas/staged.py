@@ -78,7 +78,7 @@ EPISODE = pa.struct(
     ]
 )
 
-STAGED = {name: pa.schema([*ACCOUNT, *content]) for name, content in _CONTENT.items()} | {
+STAGED = {name: pa.unify_schemas([ACCOUNT, pa.schema(content)]) for name, content in _CONTENT.items()} | {
     # Which patient each encounter belongs to, and the pairs in which a row names another.
     "owners": outputs.ENCOUNTERS.arrow,
     "contested": pa.schema([("encounter_key", TEXT), ("patient_key", TEXT)]),

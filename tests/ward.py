@@ -50,7 +50,7 @@ def bleed(name, *later):
 
 def tables():
     closed = "2024-03-20 12:00"
-    names = ("open", "closed", "inr", "warfarin", "trauma", "uncoded", "labelled")
+    names = ("open", "closed", "inr", "warfarin", "trauma", "uncoded", "labelled", "herpes", "fever")
     about = "Zebulon Quartermaine (MRN8841207, born 1951-07-19) of 4 Larkspur Lane, tel 202-555-0177, denies fever."
     return {
         "patients": [
@@ -91,6 +91,19 @@ def tables():
             *bleed("closed", (LARGE, "CT report")),
             note("summary", "closed", f"DISCHARGE SUMMARY\nHospital course: {LARGE}", "closed"),
             *(row for name in ("inr", "warfarin", "trauma", "uncoded") for row in bleed(name)),
+            note(
+                "ae",
+                "herpes",
+                "HPI: two days of fever, hallucinations and seizures.",
+                "herpes",
+                "H&P",
+                "2024-03-05 09:00",
+            ),
+            note(
+                "fuo", "fever", "Chief Complaint: fever for 4 weeks, up to 39.5 C.", "fever", "H&P", "2024-03-05 09:00"
+            ),
+            note("fuo late", "fever", "HIV infection is confirmed.", "fever", "H&P", "2024-03-15 09:00"),
+            note("fuo summary", "fever", "HIV infection.", "fever", "Discharge summary", "2024-03-05 10:00"),
             note("loose", "7", f"{ALERT} {LARGE}"),
         ],
         "labs": [
@@ -99,12 +112,17 @@ def tables():
             lab(ZEB, "Mystery index", "12.3↑", "widgets", STAY),
             lab(ZEB, "Blood culture", "phoned to Zebulon Quartermaine on 202-555-0177", None, STAY),
             lab(ZEB, "Panel for zebulon quartermaine", "1", None, STAY),
+            lab("herpes", "CSF WBC", "80", "/uL", "herpes"),
+            lab("herpes", "CSF HSV PCR", "positive", None, "herpes", "2024-03-12 09:00"),
+            lab("fever", "CRP", "80", "mg/L", "fever"),
+            lab("fever", "Ferritin", "9000", "ug/L", "fever") | {"resulted_at": "2024-03-15"},
             lab("inr", "INR", "2.9"),
             lab("closed", "INR", "2.9", None, "closed", "2024-03-10 09:00"),
         ],
         "diagnoses": [
             *({"encounter_id": name, "code": "I61.000x008"} for name in ("closed", "inr", "warfarin", "trauma")),
             {"encounter_id": "trauma", "code": "s06.3"},
+            {"encounter_id": "herpes", "code": "B00.401+G05.1*"},
         ],
         "medications": [
             {"patient_id": "warfarin", "name": "Warfarin 5 mg, per Ottoline Vance", "started_at": "2023-01-01"}

@@ -7,7 +7,7 @@ import typer
 
 from ...schemas.errors import NightroundsError
 from ..failures import explained
-from . import deploy, records, search, text_models, training, warehouse
+from . import demo, deploy, records, search, text_models, training, warehouse
 
 app = typer.Typer(
     help="De-identified Parquet features and clinical scores from Chinese and English hospital records.",
@@ -16,7 +16,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # Its tracebacks print local variables, notes and the key among them.
     rich_markup_mode=None,
 )
-for command in (*warehouse.COMMANDS, *deploy.COMMANDS, records.annotate, records.assess, search.search, search.similar):
+for command in (
+    demo.demo,
+    *warehouse.COMMANDS,
+    records.annotate,
+    records.assess,
+    search.search,
+    search.similar,
+    *deploy.COMMANDS,
+):
     app.command()(command)
 training.train.command("tagger")(text_models.train_tagger)
 training.train.command("fingerprint")(text_models.train_fingerprint)

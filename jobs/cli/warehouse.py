@@ -8,19 +8,6 @@ from typer import Argument, Option
 from .flags import Config, Encoding, Layout, Master, Out, Source
 
 
-def demo(
-    out: Annotated[Path, Option(metavar="DIR", help="Where to put it.")] = Path("demo"), master: Master = None
-) -> None:
-    """Make a synthetic warehouse and run every stage on it."""
-    from ..demo.settings import demo_settings
-    from . import console
-
-    with console.step("demo warehouse"):
-        settings = demo_settings(out)
-    console.run(settings, master)
-    console.say(f"Every record is fictional. The source is in {settings.source}.")
-
-
 def init(folder: Annotated[Path, Argument(help="Where to put them.")] = Path()) -> None:
     """Write a commented settings file and a new key."""
     from ..init import write_settings_and_key
@@ -123,4 +110,4 @@ def erase(
         console.say(f"The model {model} was trained on them. Train it again.")
 
 
-COMMANDS = (demo, init, check, run, identify, erase)
+COMMANDS = (init, check, run, identify, erase)

@@ -82,9 +82,11 @@ def _header(column: str) -> str:
 def _as_text(column: Column, kind: T.DataType) -> Column:
     if isinstance(kind, T.TimestampType):  # An instant: a plain cast would drop its offset.
         return F.date_format(column, "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX")
-    if isinstance(kind, T.DoubleType | T.FloatType | T.DecimalType):
+    if isinstance(kind, T.DecimalType):  # A database's NUMERIC has 18 places, and a cast would write 5.000E-7.
+        return F.call_function("format_number", column, F.lit(f"0.{'#' * kind.scale}".rstrip(".")))
+    if isinstance(kind, T.DoubleType | T.FloatType):
         # pandas saves ids as floats as soon as one is missing, and 7.0 must still be patient 7.
-        exact = {"float": 2**24, "double": 2**53}.get(kind.typeName(), 2**63 - 1)
+        exact = 2**24 if isinstance(kind, T.FloatType) else 2**53
         whole = (column == column.cast("long")) & (F.abs(column) <= exact)
         return F.when(whole, column.cast("long").cast("string")).otherwise(
             F.regexp_replace(column.cast("string"), r"E(?=\d)", "E+")

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from ...expectations.leaks import MIN_CHARACTERS
 from ...schemas.staged import LEAK
 from ...schemas.table import TEXT
+from ...udfs.arrays import Values
 from ...udfs.keys import Key
 from ...udfs.labs.normalise import normalise_labs
 from ...udfs.text.annotator import load_annotator
@@ -19,7 +20,7 @@ from .patient import Patient, patients_of, scrubbed_labels
 _UNREAD = pa.array(["text", "ambiguous", "implausible"])
 
 
-def _only(values: pa.Array, condition: pa.Array) -> pa.Array:
+def _only(values: Values, condition: Values) -> Values:
     return pc.if_else(condition, values, pa.scalar(None, TEXT))
 
 
@@ -38,9 +39,10 @@ class ReadLabs:
         }
         texts = self._texts(batch, _only(batch["value"], pc.is_in(result["value_status"], _UNREAD)), patients)
         # A phone number typed as a result would be published as a number.
-        long = pc.greater_equal(pc.utf8_length(batch["value"]), pa.scalar(MIN_CHARACTERS))
-        numbers = _only(batch["value"], pc.and_(result["value"].is_valid(), long))
-        parts = [part.fill_null("") for part in (*labels.values(), texts, numbers)]
+        values: Values = batch["value"]
+        long = pc.greater_equal(pc.utf8_length(values), pa.scalar(MIN_CHARACTERS))
+        numbers = _only(values, pc.and_(result["value"].is_valid(), long))
+        parts: list[Values] = [part.fill_null("") for part in (*labels.values(), texts, numbers)]
         leaving = pc.utf8_trim(pc.binary_join_element_wise(*parts, pa.scalar("|")), characters="|").to_pylist()
         return {
             **dict(zip(result.schema.names, result.columns, strict=True)),
@@ -53,7 +55,7 @@ class ReadLabs:
             ],
         }
 
-    def _texts(self, batch: pa.RecordBatch, values: pa.Array, patients: list[Patient]) -> pa.Array:
+    def _texts(self, batch: pa.RecordBatch, values: Values, patients: list[Patient]) -> Values:
         texts: list[Any] = values.to_pylist()
         places = [place for place, text in enumerate(texts) if text]
         if not places:

@@ -32,7 +32,7 @@ def score_batch(batch: pa.RecordBatch, scorers: Mapping[str, Scorer]) -> Iterato
 
 
 def _scored(rows: pa.RecordBatch, task: str, scorer: Scorer) -> dict[str, Any]:
-    episodes = [episode_of(row) for row in rows["episode"].to_pylist()]
+    episodes = [episode_of(row) for row in rows["episode"].to_pylist() if row]
     results = scorer.score(episodes)
     return {
         task: pa.array([result.facts | result.decision for result in results], STAGED["scores"].field(task).type),

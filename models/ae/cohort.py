@@ -2,7 +2,7 @@
 
 from ...schemas.vocabulary import NOTE_TYPES
 from ..cohort import Cohort, Window
-from .labs import ANALYTES
+from .labs import ANALYTES, MICROBIOLOGY
 
 COHORT = Cohort(
     task="ae",
@@ -44,5 +44,6 @@ def window(hours: int) -> Window:
         hours,
         late_types=("progress", "nursing"),
         analytes=ANALYTES,
+        endless=MICROBIOLOGY,  # A PCR takes days, and proven herpes encephalitis must not show as AE.
         note_types=tuple(name for name in NOTE_TYPES if name not in ("pathology", "operative", "discharge")),
     )

@@ -13,7 +13,7 @@ PER_MICROLITRE = {"leukocytes": 1e3, "nucleated_cells": 1e3, "erythrocytes": 1e6
 
 _LYMPHOCYTIC = ("lymphocytes_percent", "mononuclear_cells_percent")
 _NEUTROPHILIC = ("neutrophils_percent", "polymorphonuclear_cells_percent")
-_MICROBIOLOGY = (
+MICROBIOLOGY = (
     *("culture", "fungal_culture", "mycobacterial_culture", "gram_stain", "acid_fast_stain", "india_ink_stain"),
     *("cryptococcal_antigen", "pneumococcal_antigen", "vdrl", "metagenomic_sequencing", "tuberculosis_pcr"),
     *("hsv_pcr", "vzv_pcr", "cmv_pcr", "ebv_pcr", "hhv6_pcr", "enterovirus_pcr"),
@@ -27,7 +27,7 @@ ANALYTES = (
     "protein",
     "oligoclonal_bands",
     "temperature",
-    *_MICROBIOLOGY,
+    *MICROBIOLOGY,
 )
 
 
@@ -58,7 +58,7 @@ def _facts(lab: EpisodeLab) -> Iterator[tuple[str, bool | float]]:
     if lab.value is not None:
         yield from _measured(lab.analyte, lab.value, lab.comparator)
     if (positive := _POSITIVE.get(lab.result or "")) is not None:
-        if lab.analyte in _MICROBIOLOGY:
+        if lab.analyte in MICROBIOLOGY:
             yield "infection_evidence", positive
         elif lab.analyte == "oligoclonal_bands":
             yield "csf_oligoclonal_bands", positive

@@ -22,7 +22,11 @@ def test_every_input_row_is_accounted_for(first):
     for name, rows in ward.tables().items():
         account = first.summary.inputs[name]
         assert len(rows) == account.rows == account.published + account.superseded + account.deleted + account.rejected
-    assert sorted((row["key"], row["reason"]) for row in read_table(first.out, "rejects")) == sorted(
+    rejects = read_table(first.out, "rejects")
+    assert [(row["table"], row["reason"]) for row in rejects if row["table"] != "notes"] == [
+        ("labs", "identifier_leak")
+    ]
+    assert sorted((row["key"], row["reason"]) for row in rejects if row["table"] == "notes") == sorted(
         (pseudonym("note", note), reason)
         for note, reason in [
             ("empty", "missing_text"),
@@ -132,3 +136,19 @@ def test_the_documented_queries_return_rows(first, monkeypatch):
     queries = [query for page in pages for query in re.findall(r"(?s)```sql\n(.*?)```", page.read_text("utf-8"))]
     assert len(queries) > 5
     assert all(duckdb.sql(query.replace("'out/", "'")).fetchall() for query in queries)
+
+
+def test_with_no_model_the_rules_appear_and_a_late_pcr_still_overrides_them(first):
+    [score] = read_table(first.out, "scores_ae")
+    assert (score["assisted"], score["result"], score["model_status"], score["probability"]) == (
+        True,
+        "infection",
+        "no_model",
+        None,
+    )
+
+
+def test_a_late_note_a_late_result_and_a_discharge_summary_are_no_features(first):
+    [features], [score] = (read_table(first.out, f"{part}_fuo") for part in ("features", "scores"))
+    assert (features["hiv"], [lab["value"] for lab in features["labs"]]) == (None, [80])
+    assert (score["cohort_basis"], score["prolonged_fever"], score["cause"]) == ("text", True, None)

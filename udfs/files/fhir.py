@@ -214,12 +214,13 @@ def resource_rows(file: File, table: str, columns: Sequence[str]) -> Iterator[tu
     """The table's rows in a file of resources, with None for a line that is not such a resource."""
     for line, resource in json_lines(file):
         try:
-            rows = (
-                [_common(resource) | row for row in RESOURCES[table][resource["resourceType"]](resource)]
-                if resource
-                else [None]
-            )
+            rows = _rows(resource or {}, table)
         except (ValueError, LookupError, TypeError, AttributeError):
-            rows = [None]
+            yield line, None
+            continue
         for row in rows:
-            yield line, row and [value if isinstance(value := row.get(name), str) else None for name in columns]
+            yield line, [value if isinstance(value := row.get(name), str) else None for name in columns]
+
+
+def _rows(resource: Resource, table: str) -> list[Row]:
+    return [_common(resource) | row for row in RESOURCES[table][resource["resourceType"]](resource)]

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ...schemas.inputs import ID_KINDS, InputTable
 from ...schemas.limits import MAX_LABEL_CHARACTERS, MAX_NOTE_CHARACTERS
 from ...schemas.table import FLAG, INTEGER, TEXT, TIME, Column
-from ..arrays import each_distinct
+from ..arrays import Values, each_distinct
 from ..files.records import MALFORMED
 from ..keys import Key
 from .cells import BadCell, parse_age, parse_flag, parse_id, parse_sex
@@ -50,7 +50,7 @@ class Intake:
         return [name for name in self.table.names if name in ID_KINDS and name not in self.table.key]
 
     def __call__(self, batch: pa.RecordBatch) -> pa.RecordBatch:
-        columns: dict[str, pa.Array] = {name: batch[name] for name in self._carried}
+        columns: dict[str, Values] = {name: batch[name] for name in self._carried}
         faults = [_where(batch[MALFORMED].is_valid(), "malformed_row")]
         for column in self.table.columns:
             columns[column.name], fault = self._typed(column, batch[column.name])
@@ -67,7 +67,7 @@ class Intake:
         columns["shift_days"] = each_distinct(patients, shift, INTEGER)
         return pa.record_batch([columns[name] for name in self.schema.names], schema=self.schema)
 
-    def _typed(self, column: Column, cells: pa.Array) -> tuple[pa.Array, pa.Array]:
+    def _typed(self, column: Column, cells: Values) -> tuple[Values, Values]:
         cells, undecodable = _decodable(cells)
         limit = MAX_NOTE_CHARACTERS if column.name in ("text", "value") else MAX_LABEL_CHARACTERS
         too_long = pc.greater(pc.utf8_length(cells), pa.scalar(limit))
@@ -86,7 +86,7 @@ class Intake:
         by_name = {"birth_date": self.clock.birth, "age": parse_age, "sex": parse_sex}
         return by_name.get(column.name) or {TIME: self.clock.time, FLAG: parse_flag}.get(column.type)
 
-    def _row_faults(self, columns: dict[str, pa.Array]) -> list[pa.Array]:
+    def _row_faults(self, columns: dict[str, Values]) -> list[Values]:
         needed = {name: columns[name] for name in self.table.required}
         if self.table.name == "labs":  # A result may be awaited, or be named by its code alone.
             needed = {"patient_id": columns["patient_id"], "name": pc.coalesce(columns["name"], columns["loinc"])}
@@ -96,22 +96,22 @@ class Intake:
             faults.append(_where(pc.less(days, pa.scalar(0)), "discharged_before_admitted"))
         return faults
 
-    def _row_keys(self, columns: dict[str, pa.Array]) -> pa.Array:
+    def _row_keys(self, columns: dict[str, Values]) -> Values:
         identity = pc.coalesce(columns[MALFORMED], *(columns[name] for name in self.table.key))
         if identity.null_count:
             parts = [columns[name].cast(TEXT).fill_null("") for name in self.table.likeness or self.table.names]
             identity = pc.coalesce(identity, pc.binary_join_element_wise(*parts, pa.scalar("\x1f")))
         return self._pseudonyms(self.table.kind, identity)
 
-    def _pseudonyms(self, kind: str, identifiers: pa.Array) -> pa.Array:
+    def _pseudonyms(self, kind: str, identifiers: Values) -> Values:
         return each_distinct(identifiers, lambda identifier: self.key.pseudonym(kind, identifier), TEXT)
 
 
-def _where(condition: pa.Array, reason: str) -> pa.Array:
+def _where(condition: Values, reason: str) -> Values:
     return pc.if_else(condition, pa.scalar(reason), _NO_TEXT)
 
 
-def _parsed(cells: pa.Array, parse: Callable[[str], Any], column: Column) -> tuple[pa.Array, pa.Array]:
+def _parsed(cells: Values, parse: Callable[[str], Any], column: Column) -> tuple[Values, Values]:
     def attempt(cell: str) -> tuple[Any, str | None]:
         try:
             return parse(cell), None
@@ -122,7 +122,7 @@ def _parsed(cells: pa.Array, parse: Callable[[str], Any], column: Column) -> tup
     return value, fault
 
 
-def _decodable(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
+def _decodable(cells: Values) -> tuple[Values, Values]:
     """Spark hands over a Parquet string as it finds it, UTF-8 or not."""
     broken = np.zeros(len(cells), dtype=bool)
     if not _valid(cells):
@@ -131,7 +131,7 @@ def _decodable(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
     return cells, pa.array(broken)
 
 
-def _valid(cells: pa.Array) -> bool:
+def _valid(cells: Values) -> bool:
     try:
         cells.validate(full=True)
     except pa.ArrowInvalid:
