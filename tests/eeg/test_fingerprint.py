@@ -30,7 +30,7 @@ def values(path):
 def named(path):
     with opened(str(path)) as recording:
         channels = eeg_channels(recording.header)
-        return features.named_features(channels, windows.blocks(recording, channels, 100))
+        return features.named_features(channels, windows.blocks(recording, channels, 100, overlap=True))
 
 
 def neighbours_share_class(rows, classes):
@@ -41,8 +41,8 @@ def neighbours_share_class(rows, classes):
 def test_the_version_names_these_values(save):
     """When this fails, raise the version with the figure: stored fingerprints no longer match new ones."""
     assert (Fingerprinter().version, abs(values(save(pattern()))).sum()) == (
-        "features-1",
-        pytest.approx(139.73, abs=0.02),
+        "features-2",
+        pytest.approx(111.51, abs=0.02),
     )
 
 
@@ -82,6 +82,7 @@ def test_a_brief_seizure_is_not_averaged_away(save):
         ("seizure", "right_slope_power.lean", 1),
         ("seizure", "focal_theta_rhythmicity.peak", 1),
         ("spike_and_wave", "power.rise", 1),
+        ("spike_and_wave", "coupling.11-16", 1),
         ("burst_suppression", "quietest.low", -1),
         ("delta_brush", "delta_rhythmicity.mean", 1),
         ("delta_brush", "synchrony.delta", 1),
@@ -90,6 +91,19 @@ def test_a_brief_seizure_is_not_averaged_away(save):
 def test_a_finding_moves_its_feature(save, kind, feature, sign):
     normal = [named(save(pattern(seed=seed)))[feature] for seed in range(4)]
     assert sign * (named(save(pattern(kind)))[feature] - np.mean(normal)) > 3 * np.std(normal)
+
+
+def test_coupling_tells_spikes_from_noise_with_their_spectrum(save):
+    random = np.random.default_rng(0)
+    spikes = random.normal(0, 5, 3000) + 200 * (random.random(3000) < 0.01)
+    noise = np.fft.irfft(np.fft.rfft(spikes) * np.exp(2j * np.pi * random.random(1501)))
+    assert named(save([spikes]))["coupling.11-23"] > 0.6 > 0.2 > abs(named(save([noise]))["coupling.11-23"])
+
+
+def test_where_a_short_recording_was_cut_hardly_matters(save):
+    signal = np.pad(pattern("temporal_spikes"), ((0, 0), (300, 300)), "reflect")
+    first, second = (named(save(signal[:, start : start + 3100])) for start in (0, 75))
+    assert first == pytest.approx(second, abs=0.15)
 
 
 def loose_lead(signal):

@@ -8,16 +8,16 @@ from .channels import Channel
 from .measures import Measures
 
 # Of the mean over channels. Only a level of `power` or `quietest` depends on the amplifier's gain, so few are kept.
+# Values that repeat the spectrum's slope are few too: standardised, each would add to its weight in the cosine.
 WHOLE_HEAD = {
     "mean": """
-        delta_power theta_power alpha_power beta_power delta_share theta_share alpha_share beta_share gamma_share
-        mobility complexity centroid frequency delta_frequency alpha_frequency
-        rhythmicity delta_rhythmicity beta_rhythmicity
+        delta_power theta_power alpha_power beta_power delta_share
+        delta_frequency alpha_frequency rhythmicity delta_rhythmicity beta_rhythmicity
         slope_sharpness curve_sharpness skew slope_skew curve_skew burstiness slope_burstiness
     """,
     "spread": "power slope_quietest theta_share alpha_share beta_share mobility centroid frequency",
-    "low": "quietest slope_power alpha_share centroid frequency",
-    "high": "delta_share theta_share alpha_share beta_share",
+    "low": "quietest",
+    "high": "delta_share",
     "rise": "power slope_power alpha_power theta_share mobility rhythmicity",
 }
 # Of the channels where the measure is greatest, so that a focal event is not lost among the other channels.

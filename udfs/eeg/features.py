@@ -6,6 +6,7 @@ import numpy as np
 
 from . import measures, spectrum
 from .channels import Channel
+from .coupling import Coupling
 from .course import Course, channel_mean
 from .scalp import Scalp
 from .windows import Block
@@ -17,8 +18,9 @@ OUTLIER = np.log(50)
 class Features:
     """The method's number goes up with any change that moves a value, so that old and new are never compared."""
 
-    version = "features-1"
+    version = "features-2"
     rate = spectrum.RATE
+    overlap = True
 
     def values(self, channels: Sequence[Channel], blocks: Iterable[Block]) -> np.ndarray:
         return np.array(list(named_features(channels, blocks).values()), np.float32)
@@ -26,7 +28,7 @@ class Features:
 
 def named_features(channels: Sequence[Channel], blocks: Iterable[Block]) -> dict[str, float]:
     """The values of the fingerprint, in order."""
-    course, scalp = Course(channels), Scalp(channels)
+    course, coupling, scalp = Course(channels), Coupling(), Scalp(channels)
     fine_bands, windows = np.zeros(len(spectrum.FINE_BANDS)), 0
     for samples, live in blocks:
         slope = measures.difference(samples, 1)
@@ -35,10 +37,11 @@ def named_features(channels: Sequence[Channel], blocks: Iterable[Block]) -> dict
         found = measures.waveform(samples, slope) | measures.bands(power) | measures.rhythms(power)
         sound = _sound(found["slope_power"], live)
         course.add(found, live, sound)
+        coupling.add(coefficients, found["slope_power"], sound)
         scalp.add(coefficients, sound)
         fine_bands += channel_mean(np.log(power @ spectrum.FINE_SUMS).transpose(2, 0, 1), sound).sum(axis=1)
         windows += live.shape[1]
-    return spectrum.shape(fine_bands / windows) | course.features() | scalp.features()
+    return spectrum.shape(fine_bands / windows) | course.features() | coupling.features() | scalp.features()
 
 
 def _sound(log_power: np.ndarray, live: np.ndarray) -> np.ndarray:

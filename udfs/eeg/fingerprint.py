@@ -34,5 +34,6 @@ class Fingerprinter:
         """The fingerprint of an EDF, EDF+ or BDF file. Raises `Unusable` for one that cannot have any."""
         with opened(path) as recording:
             channels = eeg_channels(recording.header)
-            values = self._method.values(channels, blocks(recording, channels, self._method.rate))
+            windows = blocks(recording, channels, self._method.rate, overlap=self._method.overlap)
+            values = self._method.values(channels, windows)
             return Fingerprint(values, len(channels), round(recording.header.seconds, 6))

@@ -69,6 +69,7 @@ class Lstm:
     """
 
     rate = RATE
+    overlap = False
 
     def __init__(self, content: bytes) -> None:
         weights = _from_bytes(content)

@@ -31,7 +31,6 @@ def waveform(samples: np.ndarray, slope: np.ndarray) -> Measures:
     for prefix, wave in (("", samples), ("slope_", slope), ("curve_", difference(slope, 2))):
         found.update({prefix + name: values for name, values in _shape(wave).items()})
     found["mobility"] = found["slope_power"] - found["power"]
-    found["complexity"] = found["curve_power"] - found["slope_power"] - found["mobility"]
     return found
 
 

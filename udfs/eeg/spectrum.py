@@ -12,7 +12,7 @@ LENGTH = RATE * WINDOW_SECONDS
 # Short of mains hum, and within what every clinical sampling rate holds.
 HERTZ = np.arange(1, 42 * WINDOW_SECONDS, dtype=np.float32) / WINDOW_SECONDS
 BANDS = {"delta": (0.5, 4), "theta": (4, 8), "alpha": (8, 13), "beta": (13, 25), "gamma": (25, 42)}
-FINE_BANDS = list(pairwise([0.5, 1.5, 2.5, 4, 5.5, 7, 8.5, 10, 11.5, 13, 15, 18, 21, 25, 30, 36, 42]))
+FINE_BANDS = list(pairwise([*np.arange(0.5, 12), 13, 15, 17, 20, 23, 27, 31, 36, 42]))
 # Square microvolts, below the noise even of volts that are labelled microvolts. It keeps logarithms and ratios finite.
 FLOOR = 1e-20
 

@@ -23,6 +23,9 @@ TILE = 32
 # A block is small enough to stay in the processor's cache, and large enough to hide Python's overhead.
 BLOCK_ROWS = 1024
 BLOCK_BYTES = 1 << 23
+# In a short recording, where the windows happen to start would decide the result, so every start is used.
+SHORT_SECONDS = 60
+SHIFTS = tuple(quarter / 4 for quarter in range(4 * WINDOW_SECONDS))
 
 
 class Block(NamedTuple):
@@ -38,14 +41,18 @@ class _Tile(NamedTuple):
     weights: np.ndarray
 
 
-def blocks(recording: Recording, channels: Sequence[Channel], rate: int) -> Iterator[Block]:
-    """Every stretch of the recording from end to end, less the windows in which all channels are flat."""
+def blocks(recording: Recording, channels: Sequence[Channel], rate: int, *, overlap: bool = False) -> Iterator[Block]:
+    """Every stretch of the recording from end to end, less the windows in which all channels are flat.
+
+    With `overlap`, a short recording is gone through once for each of `SHIFTS`.
+    """
     header = recording.header
     window_bytes = header.record_bytes / header.record_seconds * WINDOW_SECONDS
     most = max(1, min(BLOCK_ROWS // len(channels), int(BLOCK_BYTES / window_bytes)))
+    shifts = SHIFTS if overlap and header.seconds <= SHORT_SECONDS else SHIFTS[:1]
     fault = "too_short"
     for stretch in recording.stretches():
-        for start, count in _plan(len(stretch) * header.record_seconds, most):
+        for start, count in _plan(len(stretch) * header.record_seconds, most, shifts):
             samples, live = _block(recording, channels, stretch, start, count, rate)
             used = live.any(axis=0)
             if used.any():
@@ -57,15 +64,16 @@ def blocks(recording: Recording, channels: Sequence[Channel], rate: int) -> Iter
         raise Unusable(fault)
 
 
-def _plan(seconds: float, most: int) -> Iterator[tuple[float, int]]:
+def _plan(seconds: float, most: int, shifts: Sequence[float]) -> Iterator[tuple[float, int]]:
     """The start of each block in a stretch, and its windows. A last window overlaps, so as to reach the end."""
     seconds = round(seconds, 6)
     if seconds < MIN_SECONDS:
         return
-    whole = int(seconds // WINDOW_SECONDS)
-    for first in range(0, whole, most):
-        yield first * WINDOW_SECONDS, min(most, whole - first)
-    if seconds > whole * WINDOW_SECONDS:
+    for shift in shifts:
+        whole = int((seconds - shift) // WINDOW_SECONDS)
+        for first in range(0, whole, most):
+            yield shift + first * WINDOW_SECONDS, min(most, whole - first)
+    if seconds % WINDOW_SECONDS:
         yield max(seconds - WINDOW_SECONDS, 0), 1
 
 
