@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 from ...models.training.wording import text_of
 from .cohorts import outcome_name, outcome_order
-from .excerpts import Piece, excerpt
+from .excerpts import Fact, Piece, excerpt
 from .measures import CRITERIA
+from .words import FACT_UNITS, share, worded
 
 Row = Mapping[str, Any]
+Reasons = Iterator[tuple[str, list[str]]]
 
 _MOST_NOTES = 6
+_AE_GROUNDS = {"model_says_ae": "the model", "core_symptom": "a core symptom", "abnormal_test": "an abnormal test"}
 
 
 class Quote(NamedTuple):
@@ -45,13 +48,16 @@ def varied(candidates: Sequence[Row], wanted: int) -> list[Row]:
     return chosen
 
 
-def sample_of(row: Row, notes: Sequence[Row]) -> Sample:
+def sample_of(row: Row, notes: Sequence[Row], lab_units: Mapping[str, str | None]) -> Sample:
+    """`notes` and `lab_units`, which is by key, hold at least those that the row's evidence cites."""
     task, spans = row["task"], defaultdict(list)
     for item in row["evidence"]:
         if item["start"] is not None:
-            spans[item["note_key"]].append((item["start"], item["end"], _worded(item["fact"])))
+            spans[item["note_key"]].append((item["start"], item["end"], _fact(item["fact"], row[task])))
     quoted = sorted((note for note in notes if note["key"] in spans), key=_chronological)[:_MOST_NOTES]
-    reasons = [*_REASONS[task](row[task]), ("From the results", _from_labs(row))]
+    units = {item["fact"]: lab_units.get(item["lab_key"]) for item in row["evidence"] if item["lab_key"]}
+    results = [_fact(name, row[task]).said for name in units if name in row[task]]
+    reasons = [*_REASONS[task](row[task], units), ("From the results", results)]
     return Sample(
         outcome=outcome_name(task, row["headline"]),
         key=row["encounter_key"] or row["patient_key"],
@@ -65,49 +71,50 @@ def _chronological(note: Row) -> tuple[datetime, str]:
     return note["written_at"] or datetime.min, note["key"]
 
 
-def _worded(name: str) -> str:
-    return name.replace("_", " ")
+def _fact(name: str, facts: Row) -> Fact:
+    """Evidence names a column of the facts, or else a model's own feature, such as `term: no fever`."""
+    if isinstance(value := facts.get(name), bool | int | float | str):
+        return Fact(f"{worded(name)}: {_value(value, FACT_UNITS.get(name))}", absent=value is False)
+    return Fact(worded(name), absent=": no " in name)
 
 
-def _from_labs(row: Row) -> list[str]:
-    facts = row[row["task"]]
-    read = dict.fromkeys(item["fact"] for item in row["evidence"] if item["lab_key"] and item["fact"] in facts)
-    return [f"{_worded(fact)}: {_value(facts[fact])}" for fact in read]
+def _value(value: Any, unit: str | None) -> str:
+    if value is None or isinstance(value, bool):
+        return {None: "unknown", True: "yes", False: "no"}[value]
+    # UCUM writes a plain number's unit as 1, or in braces.
+    return text_of(value) if not unit or unit == "1" or unit.startswith("{") else f"{text_of(value)} {unit}"
 
 
-def _value(value: Any) -> str:
-    return "unknown" if value is None else "yes" if value is True else "no" if value is False else text_of(value)
+def _holding(titles: Mapping[str, str], decision: Row) -> list[str]:
+    return [title for column, title in titles.items() if decision[column]]
 
 
-def _criteria(task: str, decision: Row) -> list[str]:
-    return [title for column, title in CRITERIA[task].items() if decision[column]]
-
-
-def _ich(decision: Row) -> Iterator[tuple[str, list[str]]]:
+def _ich(decision: Row, _: Row) -> Reasons:
     for heading, column in (("Rules that hold", "rules_fired"), ("Flags", "flags"), ("Not known", "facts_missing")):
-        yield heading, list(map(_worded, decision[column] or ()))
+        yield heading, list(map(worded, decision[column] or ()))
 
 
-def _ae(decision: Row) -> Iterator[tuple[str, list[str]]]:
+def _ae(decision: Row, _: Row) -> Reasons:
+    yield "Grounds for suspicion", _holding(_AE_GROUNDS, decision)
     if decision["probability"] is not None:
-        yield "The model", [f"autoimmune {decision['probability']:.0%}"]
+        yield "The model", [f"autoimmune {share(decision['probability'])}"]
     terms = decision["top_terms"] or ()
     yield "For autoimmune", [each["term"] for each in terms if each["contribution"] > 0]
     yield "Against", [each["term"] for each in terms if each["contribution"] < 0]
-    yield "Criteria met", _criteria("ae", decision)
-    yield "Not known", [test.upper() for test in decision["tests_missing"] or ()]
+    yield "Criteria met", _holding(CRITERIA["ae"], decision)
+    yield "Not known", list(map(worded, decision["tests_missing"] or ()))
 
 
-def _fuo(decision: Row) -> Iterator[tuple[str, list[str]]]:
-    yield "The model", [f"{each['label']} {each['probability']:.0%}" for each in (decision["probabilities"] or ())[:2]]
-    features = decision["contributions"] or ()
-    yield "For it", [_feature(each) for each in features if each["contribution"] > 0]
-    yield "Against", [_feature(each) for each in features if each["contribution"] < 0]
-    yield "Criteria met", _criteria("fuo", decision)
+def _fuo(decision: Row, units: Row) -> Reasons:
+    def said(feature: Row) -> str:
+        name = feature["name"]
+        return f"{worded(name)}: {feature['category'] or _value(feature['value'], units.get(name))}"
 
-
-def _feature(feature: Row) -> str:
-    return f"{_worded(feature['name'])} = {_value(feature['category'] or feature['value'])}"
+    causes, features = decision["probabilities"] or (), decision["contributions"] or ()
+    yield "The model", [f"{each['label']} {share(each['probability'])}" for each in causes[:2]]
+    yield "For it", [said(each) for each in features if each["contribution"] > 0]
+    yield "Against", [said(each) for each in features if each["contribution"] < 0]
+    yield "Criteria met", _holding(CRITERIA["fuo"], decision)
 
 
 _REASONS = {"ich": _ich, "ae": _ae, "fuo": _fuo}

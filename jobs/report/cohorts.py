@@ -27,6 +27,7 @@ class Cohort(NamedTuple):
 
     task: str
     size: int
+    labelled: int
     outcomes: list[Bar]
     bases: list[tuple[int, str]]
     gaps: list[tuple[int, str]]
@@ -74,6 +75,7 @@ def _cohort(
     return Cohort(
         task=task,
         size=size,
+        labelled=of("labelled").get("true", 0),
         outcomes=[Bar(outcome_name(task, each), decisions[each], of("open").get(each, 0)) for each in outcomes],
         bases=_worded(of("cohort_basis"), BASES),
         gaps=_worded(statuses, STATUSES),

@@ -9,20 +9,27 @@ _LONGEST_MARK = 400
 _CUT = "…"
 
 
+class Fact(NamedTuple):
+    """What was read from a span, in words, and whether that is an absence."""
+
+    said: str
+    absent: bool = False
+
+
 class Piece(NamedTuple):
     """Text, and the facts that were read from it, if any."""
 
     text: str
-    facts: tuple[str, ...] = ()
+    facts: tuple[Fact, ...] = ()
 
 
 class _Mark(NamedTuple):
     start: int
     end: int
-    facts: tuple[str, ...]
+    facts: tuple[Fact, ...]
 
 
-def excerpt(text: str, spans: Iterable[tuple[int, int, str]]) -> list[Piece]:
+def excerpt(text: str, spans: Iterable[tuple[int, int, Fact]]) -> list[Piece]:
     """Each span with some of its own line around it, so that a long note makes no long report."""
     pieces, read = [], 0
     for mark in _merged(spans)[:_MOST_MARKS]:
@@ -33,7 +40,7 @@ def excerpt(text: str, spans: Iterable[tuple[int, int, str]]) -> list[Piece]:
     return [piece for piece in (*pieces, Piece(_after(text[read:]))) if piece.text]
 
 
-def _merged(spans: Iterable[tuple[int, int, str]]) -> list[_Mark]:
+def _merged(spans: Iterable[tuple[int, int, Fact]]) -> list[_Mark]:
     marks: list[_Mark] = []
     for start, end, fact in sorted(set(spans)):
         if marks and start < marks[-1].end:

@@ -4,13 +4,17 @@ from typing import NamedTuple
 
 
 class Histogram(NamedTuple):
-    """With `open_ended`, values may lie past the last bin, which takes them."""
+    """With `open_ended`, values may lie past the last bin, which takes them.
+
+    A model is too sure of the cases that it was fitted on, so its probabilities count `unlabelled` admissions alone.
+    """
 
     column: str
     title: str
     width: float
     bins: int
     open_ended: bool = False
+    unlabelled: bool = False
 
 
 HISTOGRAMS = {
@@ -19,11 +23,11 @@ HISTOGRAMS = {
         Histogram("ich_score", "ICH score", 1, 7),
     ),
     "ae": (
-        Histogram("probability", "Probability of autoimmune encephalitis", 0.1, 10),
+        Histogram("probability", "Probability of autoimmune encephalitis", 0.1, 10, unlabelled=True),
         Histogram("ape2", "APE2 points", 1, 13, open_ended=True),
     ),
     "fuo": (
-        Histogram("probability", "Probability of the likeliest cause", 0.1, 10),
+        Histogram("probability", "Probability of the likeliest cause", 0.1, 10, unlabelled=True),
         Histogram("fever_days", "Days of fever", 7, 9, open_ended=True),
     ),
 }

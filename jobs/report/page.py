@@ -47,7 +47,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"n": _number, "of": _counted, "share": _share, "cell": wording.text_of, "code": _with_code}
+    environment.filters |= {"n": _number, "of": _counted, "code": _with_code}
+    environment.filters |= {"share": words.share, "worded": words.worded, "cell": wording.text_of}
     environment.globals |= {"charts": charts, "words": words, "wording": wording, "advice": advice.advice, "Bar": Bar}
     environment.globals |= {"BASELINE": card.BASELINE, "MEASURES": card.MEASURES, "OUTPUTS": OUTPUTS, "FATES": STATUSES}
     return environment
@@ -70,12 +71,6 @@ def _number(count: float) -> str:
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _share(count: float, total: float = 1) -> str:
-    """Never rounded to none or all."""
-    share = count / total if total else 0
-    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def _with_code(message: str) -> Markup:

@@ -17,9 +17,14 @@ def samples(run: Run) -> dict[str, list[Sample]]:
     notes = run.earlier("notes").where(F.col("text").isNotNull())
     candidates = _rows(_candidates(run.earlier("scores"), notes, wanted))
     chosen = {task: varied([row for row in candidates if row["task"] == task], wanted) for task in MODELS}
-    keys = {item["note_key"] for rows in chosen.values() for row in rows for item in row["evidence"]} - {None}
-    quoted = _rows(notes.where(F.col("key").isin(*keys)).select("key", "note_type", "written_at", "lang", "text"))
-    return {task: [sample_of(row, quoted) for row in rows] for task, rows in chosen.items()}
+    evidence = [item for rows in chosen.values() for row in rows for item in row["evidence"]]
+
+    def cited(frame: DataFrame, key: str, *columns: str) -> list[dict[str, Any]]:
+        return _rows(frame.where(F.col("key").isin(*{item[key] for item in evidence})).select("key", *columns))
+
+    quoted = cited(notes, "note_key", "note_type", "written_at", "lang", "text")
+    units = {lab["key"]: lab["unit"] for lab in cited(run.earlier("labs"), "lab_key", "unit")}
+    return {task: [sample_of(row, quoted, units) for row in rows] for task, rows in chosen.items()}
 
 
 def _candidates(scores: DataFrame, notes: DataFrame, wanted: int) -> DataFrame:

@@ -18,6 +18,7 @@ def distributions(run: Run) -> dict[str, dict[str, int]]:
     for task, model in MODELS.items():
         values |= {f"{task}.{name}": F.when(F.col("task") == task, F.col(name)) for name in ("cohort_basis", "status")}
         values |= {f"{task}.{name}": F.col(f"{task}.{name}") for name in _flags(task)}
+        values[f"{task}.labelled"] = F.when(F.col("task") == task, F.col("label").isNotNull())
         values[f"{task}.open"] = F.when(F.col("is_open"), F.col(f"{task}.{model.headline}"))
         values |= {f"{task}.{each.column}": _bin(task, each) for each in HISTOGRAMS[task]}
     pairs = F.create_map(*(part for name, value in values.items() for part in (F.lit(name), value.cast("string"))))
@@ -30,7 +31,8 @@ def distributions(run: Run) -> dict[str, dict[str, int]]:
 
 def _bin(task: str, histogram: Histogram) -> Column:
     value = F.col(f"{task}.{histogram.column}")
-    return F.when(value.isNotNull(), F.least(F.floor(value / histogram.width + 1e-9), F.lit(histogram.bins - 1)))
+    counted = value.isNotNull() & (F.col("label").isNull() | F.lit(not histogram.unlabelled))
+    return F.when(counted, F.least(F.floor(value / histogram.width + 1e-9), F.lit(histogram.bins - 1)))
 
 
 def _flags(task: str) -> list[str]:

@@ -1,13 +1,16 @@
 """The tables' codes, in words for a reader who has not seen the tables."""
 
+import re
+
 COHORTS = {"ich": "Intracerebral haemorrhage", "ae": "Encephalitis", "fuo": "Fever"}
 QUESTIONS = {"ich": "Suggested plan", "ae": "Result", "fuo": "Likeliest cause"}
 METHODS = {
     "ich": "A table of rules reads the scan, the examination and the drugs, and suggests a plan of treatment.",
-    "ae": "The history and the CSF, MRI and EEG results are read for signs of an autoimmune cause.",
+    "ae": "An autoimmune cause is suspected when the history points to one, by a core symptom or by the model, and the "
+    "CSF, MRI or EEG is abnormal. A proven infection overrides that.",
     "fuo": "The admission note and the first results are set against the criteria for fever of unknown origin (FUO).",
 }
-MODEL_TITLES = {"ae": "Autoimmune or infectious?", "fuo": "What is causing the fever?"}
+MODEL_TITLES = {"ae": "autoimmune or infectious?", "fuo": "what is causing the fever?"}
 
 # In the order shown. A site's own classes come first, largest first.
 OUTCOMES = {
@@ -39,8 +42,8 @@ MEASURES = {
     "top_2": "The truth was one of the first two answers",
     "sensitivity": "Of those with it, the share found",
     "specificity": "Of those without it, the share cleared",
-    "ppv": "Of those called positive, the share that were",
-    "npv": "Of those called negative, the share that were",
+    "ppv": "Of positive answers, the share that were right",
+    "npv": "Of negative answers, the share that were right",
     "auroc": "How well scores rank the cases; 0.5 is chance",
     "auroc_hard": "The same, from the answers alone",
     "kappa": "Agreement beyond chance; 0 is chance",
@@ -63,3 +66,18 @@ LEAK_CHECKS = {
     "failed": "The text was then searched for each patient's own name and identifiers, and that check failed.",
     "not checked": "The source lists no patient's identifiers, so the text could not be searched for leftovers.",
 }
+
+FACT_UNITS = {"csf_wbc": "/µL", "csf_rbc": "/µL", "csf_protein": "g/L", "platelets": "10*9/L", "max_temperature": "°C"}
+
+_ACRONYMS = re.compile(r"\b(?:al[pt]|ana|anca|ast|bp|crp|csf|ct|eeg|esr|gcs|hiv|igra|inr|ivh|ldh|mri|[rw]bc)\b")
+
+
+def worded(name: str) -> str:
+    """A column's or a rule's name: `csf_protein` as CSF protein."""
+    return _ACRONYMS.sub(lambda word: word[0].upper(), name.replace("_", " "))
+
+
+def share(count: float, total: float = 1) -> str:
+    """Never rounded to none or all."""
+    part = count / total if total else 0
+    return "<1%" if 0 < part < 0.01 else ">99%" if 0.99 < part < 1 else f"{part:.0%}"

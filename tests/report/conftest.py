@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from nightrounds.jobs.report.cases import Quote, Sample
 from nightrounds.jobs.report.contents import Contents
-from nightrounds.jobs.report.excerpts import excerpt
+from nightrounds.jobs.report.excerpts import Fact, excerpt
 from nightrounds.models.training.learner import Prediction
 from nightrounds.models.training.performance import Truth, compare
 from nightrounds.schemas.card import Card, Data, Features, Listing, Validation, Weight
@@ -72,8 +72,12 @@ def contents(summary):
     causes = ["感染", "a cause with a very long name indeed", MARKUP, *"defgh"]
     cards = {"ae": card_of("ae", ["autoimmune", "infectious"], "autoimmune"), "fuo": card_of("fuo", causes)}
     quotes = [
-        Quote("admission", "zh", excerpt("患者突发头痛，左侧肢体无力。", [(4, 6, "headache")])),
-        Quote(None, "en", excerpt(f"Vomited. {MARKUP}\n{'x' * 500}", [(0, 7, MARKUP), (200, 203, "long")])),
+        Quote("admission", "zh", excerpt("患者突发头痛，左侧肢体无力。", [(4, 6, Fact("headache"))])),
+        Quote(
+            None,
+            "en",
+            excerpt(f"Vomited. {MARKUP}\n{'x' * 500}", [(0, 7, Fact(MARKUP)), (200, 203, Fact("long", True))]),
+        ),
     ]
     sample = Sample("Plan I: emergency surgery", "f" * 32, True, [("Flags", [MARKUP])], quotes)
     checks = [Check(table="notes", check="the key is unique", status="passed")]

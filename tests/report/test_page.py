@@ -2,9 +2,9 @@ from dataclasses import replace
 from html.parser import HTMLParser
 
 import pytest
-from nightrounds.jobs.report.cases import varied
+from nightrounds.jobs.report.cases import sample_of, varied
 from nightrounds.jobs.report.contents import Contents
-from nightrounds.jobs.report.excerpts import excerpt
+from nightrounds.jobs.report.excerpts import Fact, excerpt
 from nightrounds.jobs.report.measures import CRITERIA, HISTOGRAMS
 from nightrounds.jobs.report.page import render
 from nightrounds.jobs.report.write import write_report
@@ -12,6 +12,7 @@ from nightrounds.jobs.run import Run
 from nightrounds.jobs.storage.output import Output
 from nightrounds.jobs.storage.staging import Staging
 from nightrounds.jobs.storage.store import LocalStore
+from nightrounds.models.task import Evidence
 from nightrounds.schemas.ledger import Check, Summary
 from nightrounds.schemas.models import MODELS
 from nightrounds.schemas.settings import load_settings
@@ -47,7 +48,7 @@ class Page(HTMLParser):
         "ambiguous_written_at a date such as 01/02/2024 can be read two ways; set date_order",
         "Names 4,000,000 Phone numbers 12",
         "Fever: the patients have changed.",
-        "crp 1.50 0% 90%",
+        "CRP 1.50 0% 90%",
         "always naming the commonest class is right in 50%",
         "This file quotes notes.",
         "患者突发 头痛 ，左侧肢体无力。",
@@ -121,12 +122,12 @@ def test_the_counted_columns_exist(task):
     ],
 )
 def test_excerpts(text, spans, shown):
-    pieces = excerpt(text, [(start, end, "fact") for start, end in spans])
+    pieces = excerpt(text, [(start, end, Fact("fact")) for start, end in spans])
     assert "".join(f"«{piece.text}»" if piece.facts else piece.text for piece in pieces) == shown
 
 
 def test_an_excerpt_of_a_huge_note_is_short():
-    pieces = excerpt("痛" * 2_000_000, [(start, start + 900, "pain") for start in range(0, 2_000_000, 1000)])
+    pieces = excerpt("痛" * 2_000_000, [(start, start + 900, Fact("pain")) for start in range(0, 2_000_000, 1000)])
     assert sum(len(piece.text) for piece in pieces) < 30_000
 
 
@@ -139,3 +140,19 @@ def test_samples_differ_in_outcome_and_language():
     ]
     assert [(row["headline"], row["lang"]) for row in varied(rows, 3)] == [("I", "en"), ("IIB", "zh"), ("I", "zh")]
     assert len(varied(rows, 20)) == len(rows)
+
+
+def test_a_sample_tells_what_was_denied_and_gives_units(summary):
+    decision = dict.fromkeys(column.name for column in (*MODELS["fuo"].facts, *MODELS["fuo"].decision)) | {
+        "fever": True,
+        "hiv": False,
+        "probabilities": [{"label": "immune", "probability": 0.999}, {"label": "other", "probability": 0.001}],
+        "contributions": [{"name": "crp", "value": 84.2, "category": None, "contribution": -1.0}],
+    }
+    spans = [("fever", "n", None, 0, 5), ("hiv", "n", None, 10, 13), ("crp", None, "l", None, None)]
+    row = {"task": "fuo", "headline": "immune", "encounter_key": "e", "is_open": None, "fuo": decision}
+    note = {"key": "n", "note_type": None, "written_at": None, "lang": "en", "text": "Fever. No HIV."}
+    sample = sample_of(row | {"evidence": [Evidence(*span)._asdict() for span in spans]}, [note], {"l": "mg/L"})
+    assert sample.reasons == [("The model", ["immune >99%", "other <1%"]), ("Against", ["CRP: 84.2 mg/L"])]
+    page = render(Contents(summary, samples={"fuo": [sample]})).decode()
+    assert '<mark title="fever: yes">Fever</mark>. No <mark title="HIV: no" class="absent">HIV</mark>.' in page
