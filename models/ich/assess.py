@@ -80,7 +80,8 @@ def _read_scans(timelines: Sequence[Timeline], found: Findings) -> list[Haematom
     recitals: set[Moment] = set()
     haematomas = [_haematoma(bleed, growth, recitals) for bleed in bleeds]
     read_shift(timelines, recitals, found)
-    read_signs(timelines, ventricular, any("cerebellum" in bleed.sites for bleed in bleeds), recitals, found)
+    cerebellar = any("cerebellum" in bleed.sites for bleed in bleeds)
+    read_signs(timelines, ventricular, cerebellar, recitals, found)
     scans = [reading for timeline in timelines for reading in timeline.scans]
     # A report's findings need not say "CT": only a scan shows a density, a size or the midline.
     described = [each.named for bleed in bleeds for each in bleed.mentions if each.sized or each.wording == "dense"]

@@ -137,4 +137,5 @@ def _still_acts(passage: Passage, drug: Match, stop: Match | None) -> bool:
         ) <= _STILL_ACTS / timedelta(hours=1)
     if words.JUST_NOW.search(text, start, end):
         return True
+    former = former or words.FORMER.match(text, stop.start())
     return not (former or words.LONG_AGO.search(text, start, end) or passage.dated_past(*stop.span()))

@@ -57,7 +57,7 @@ class Mention:
 
 def find_mentions(timeline: Timeline) -> list[Mention]:
     passage = timeline.passage
-    lesions = list(words.LESION.all(passage.text))
+    lesions = sorted([*words.LESION.all(passage.text), *_unnamed(passage)], key=lambda lesion: lesion.start())
     mentions: list[Mention] = []
     claimed = 0
     for index, lesion in enumerate(lesions):
@@ -72,6 +72,18 @@ def find_mentions(timeline: Timeline) -> list[Mention]:
             claimed = max(claimed, places[-1].end() if places else 0)
         claimed = max(claimed, lesion.end())
     return mentions
+
+
+def _unnamed(passage: Passage) -> Iterator[Match]:
+    """Where a site has a volume of its own, after a bleed that the same sentence has measured."""
+    text = passage.text
+    for match in words.UNNAMED_BLEED.all(text):
+        opening, first = passage.sentence(match.start())[0], passage.clause(match.start())[0]
+        last, measured = words.LESION.last(text, opening, match.start()), words.VOLUME.last(text, opening, first)
+        place = words.PLACE.last(text, first, match.start())
+        follows_bleed = last and measured and kind(last) == "named" and last.end() <= first
+        if follows_bleed and place and kind(place) in SITES and not words.NEIGHBOUR.search(text, first, match.start()):
+            yield match
 
 
 def _apart(passage: Passage, places: list[Match]) -> list[list[Match]]:

@@ -78,7 +78,8 @@ class Sizer:
             owner.volumes.append(self.passage.reading(Range(size, size), moment, *figure.span()))
 
     def _phrase(self, match: Match) -> tuple[int, int]:
-        return max(self.passage.clause(match.start())[0], match.start() - 16), match.end() + 12
+        start, end = self.passage.clause(match.start())
+        return max(start, match.start() - 16), min(end, match.end() + 12)
 
     def _ends_product(self, match: Match) -> bool:
         """The last side of "4×3×2cm3" is no volume."""
@@ -196,6 +197,8 @@ class Sizer:
 
     def _add_volume(self, owner: Mention, match: Match) -> None:
         size, low = float(number(match["size"])), float(number(match["low"] or match["size"]))
+        if tens := words.TENS_FROM.match(self.text, match.start() - 1):
+            low = 10.0 * number(tens[0])
         if not 0 < size <= MAX_VOLUME or low > MAX_VOLUME:
             return
         moment, (start, end) = self.timeline.scan(match.start()), match.span()

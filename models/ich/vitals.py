@@ -101,9 +101,8 @@ def _pressures(timeline: Timeline) -> Iterator[tuple[Reading[float], Reading[flo
 def _is_today(passage: Passage, match: Match) -> bool:
     """The record pressure of a known hypertensive ("高血压10年，最高230/120") is no reading of this illness."""
     start = passage.sentence(match.start())[0]
-    return passage.frame(*match.span()) is Stance.AFFIRMED and not words.RECORD_HIGH.search(
-        passage.text, start, match.start()
-    )
+    figure = match.start(next(index for index, group in enumerate(match.groups(), 1) if group))
+    return passage.frame(*match.span()) is Stance.AFFIRMED and not words.RECORD_HIGH.search(passage.text, start, figure)
 
 
 def read_symptoms(timelines: Sequence[Timeline], found: Findings) -> None:

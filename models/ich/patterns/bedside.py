@@ -68,7 +68,7 @@ LEVEL = Kinds(
         "light": ("(?:浅|轻)度?昏迷", r"light(?:ly)? coma(?:tose)?"),
         "coma": (
             "(?<!斯哥)昏迷(?!评分|量表|指数|史)",
-            r"(?<!glasgow )coma(?:tose)?(?! sc)|unresponsive(?! to light)|un(?:a)?rousable",
+            r"(?<!glasgow )coma(?:tose)?(?! sc)|unresponsive(?! to light| episode| spell)|un(?:a)?rousable",
         ),
         "stupor": ("昏睡", r"stupor(?:ous|ose)?|obtunded"),
         "somnolent": ("[嗜思倦]睡", r"sleepy|somnolen(?:t|ce)|drows(?:y|iness)|letharg(?:ic|y)"),
@@ -85,7 +85,10 @@ LEVEL = Kinds(
             "[对问应回]答(?:切题|如流|自如|合理|正确)|无意识障碍|(?<!不)[能可](?:对答|自述)|能?正常(?:交流|对答)",
             r"fully orient\w+|orient\w+ (?:x ?[34]|to (?:person|time))|talking normally",
         ),
-        "clouded": ("(?:神志|意识)(?:模糊|朦胧|恍惚|欠清)", r"confused|disorient(?:at)?ed"),
+        "clouded": (
+            "(?:神志|意识)(?:模糊|朦胧|恍惚|欠清)|迷迷?糊糊?|(?:才|方)[肯能可会]?(?:睁眼|醒)",
+            r"confused|disorient(?:at)?ed",
+        ),
         "unconscious": (
             "(?:神志|意识)不清|不省人事|呼之不应|[叫唤喊]不醒|(?:不能|无法)[唤叫]醒|(?:刺痛"
             "|疼痛刺激)[才方可能]{0,2}睁眼",
@@ -111,11 +114,13 @@ _DULL_EN = (
     r"|wake\w*|keep awake))"
 )
 WORSENING = Cue(
-    rf"(?:{_MIND}|昏迷|嗜睡|昏睡|意识不清){_GRADUALLY}(?:加深|加重|恶化|[变转][差坏]|下降|不如|差(?<=越来越差))"
+    rf"(?:{_MIND}|昏迷|[瞌嗜昏]睡|意识不清){_GRADUALLY}(?:加深|加重|(?<=越)[深重]|恶化|[变转][差坏]|下降|不如"
+    rf"|差(?<=越来越差))"
     "|反应(?:越来越|逐渐变?)(?:差|迟钝)|越睡越沉"
     "|(?:(?:小时|分钟)后|现在)[^,。;]{0,6}?(?:[仅只才不]能|难以)(?:睁眼|对答|应答|[唤叫]醒)|不再(?:睁眼|对答|应答)"
     "|陷入(?:[浅中深]度?)?昏|(?:神志|意识)逐?渐渐?(?:模糊|不清|丧失)"
-    r"|gcs[^,。;\d]{0,8}(?:下降|降低)了?[2-9]分|变得(?:[叫唤喊]|反应迟钝|不易|嗜睡|昏睡|迷糊|难以?[唤叫]醒)"
+    r"|gcs[^,。;\d]{0,8}(?:下降|降低)了?[2-9]分|变得(?:[叫唤喊]|反应迟钝|不易|[嗜昏爱想]睡|迷|昏|糊涂|神志|意识|不省"
+    r"|难以?[唤叫]醒)"
     r"|(?:唤醒|叫醒)(?:越来越|渐)困难"
     "|(?:进行性|逐渐加重的|逐渐加深的)意识障碍|(?:转为|进展为|发展为|逐渐|渐)(?:出现|进入|陷入|呈|转入|变得)?"
     "(?:[浅中深]度?)?(?:昏迷|昏睡|嗜睡|意识不清|神志不清|呼之不应|不能[唤叫]醒|[唤叫]不醒)|越来越(?:难叫醒|难以?唤醒"
@@ -132,7 +137,7 @@ WORSENING = Cue(
     r"(?:drop|fall|decline) in (?:\w+ )?gcs"
     r"|neuro\w* (?:deterioration|decline|worsening)|deteriorat\w+ neurologically",
 )
-MIND = Cue("意识|神志", _MIND_EN)
+MIND = Cue("意识|神志|[瞌嗜昏贪]睡|犯困|[唤叫喊]醒", rf"{_MIND_EN}|a?rous\w+|wakeful\w*|drows\w+|sleepiness")
 CHANGE = Cue(
     "越|渐|较|比|愈|一步|变[得成为]|转[为入]|进行性|波动",
     r"than|worse\w*|less|fell|slip\w+|fad\w+|trend\w*|progressiv\w+|deepen\w+|fluctuat\w+",
@@ -205,7 +210,7 @@ EYE_CAUSE = Cue(
 )
 
 _IS = (
-    r"(?:[ :=为约达是至在高升仅只有剩值数目计减少降低偏结果回报示复查测到(]|(?<![a-z])(?:is|are|were|today|level|back"
+    r"(?:[ :=为约达是至在高升仅只有最剩值数目计减少降低偏结果回报示复查测到(]|(?<![a-z])(?:is|are|were|today|level|back"
     r"|came|returned|low|just|was"
     r"|of|at|to|up|peaked|rose|now|count|only|about|initially|on arrival|elevated|down|reduced|found|be"
     r"|supratherapeutic|raised|reading|measured)(?![a-z])){0,14}"

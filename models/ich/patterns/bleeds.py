@@ -77,7 +77,8 @@ SPREADS = Cue("累及|波及|延[伸及]|扩展", r"exten\w+|dissect\w+")
 SPARED = Cue("受压|受推|移位|变窄|对称|正常|异常(?!的?高|密度)", r"normal|unremarkable|effaced|compressed")
 PLACE_FOLLOWS = Cue(
     ",? ?(?:灶|影)?,?(?:主体|中心|主要)?(?:位于|部位|在|\\(|:)",
-    symbols=r",? ?(?:[a-z\d.×*~ -]{0,50}? )??(?:in|within|of|at|involv\w+|cent\w+ (?:on|in|at)|fill\w*|arising from)\b"
+    symbols=r",? ?(?:[a-z\d.×*~ -]{0,50}? )??(?:in|within|inside|throughout|of|at|involv\w+|cent\w+ (?:on|in|at)"
+    r"|fill\w*|arising from)\b"
     r"|[ :(,-]+(?=(?:left|right|[lr]t?)\b)",
 )
 REFERS_BACK = Cue("量|体积|周|内|旁|腔", symbols=" (?:volume|size)")
@@ -115,10 +116,17 @@ VOLUME = Cue(
     rf"(?: ?± ?(?P<error>{NUMBER}))?"
     rf"(?P<odd>[余多+])?[ -]?{_ML}(?P<bound>以[上下内])?"
 )
+# "二三十毫升" is twenty to thirty.
+TENS_FROM = Cue("[一二两三四五六七八](?=[二三四五六七八九]十)")
 # A form may give the unit in the label, or leave it out.
 LABELLED_VOLUME = Cue(
     symbols=rf"(?:血肿量|出血量|体积|\bvolume|\babc/2)(?: ?\({_ML}\))?(?:[ :=~约为]|of|is){{0,6}}({NUMBER})"
     r"(?= *(?:[,。;)\n]|\.(?!\d)|$))"
+)
+# A later item of a list drops the word for the bleed: "左颞叶出血34ml，右小脑约5ml". It is of the kind "named".
+UNNAMED_BLEED = Cue(
+    symbols=rf"(?:(?<=[叶区核脑球干桥囊])|(?<=al|us|um|en|ia|be"
+    rf"|ar))[, (约量]{{0,3}}\d(?=[\d.]{{0,5}} ?{_ML})(?P<named_en>)"
 )
 RESPECTIVELY = Cue("分别", "respectively")
 LISTED_VOLUME = Cue(symbols=rf"(?P<size>{NUMBER})(?: ?{_ML}|(?= ?(?:[、和及与,]|and) ?{NUMBER} ?{_ML}))")

@@ -100,7 +100,8 @@ WARNING = Cue(
     "(?<!电话)告知|交代|交待|告之|谈话|知情|随时|可能(?:会|出现|发生|导致|继发|引起|加重|进一步)"
     "|[可会易](?:导?致|引起|出现|发生|形成|继发)|届时|警惕|谨防|以防|以免|一旦|倘若|若(?!干)"
     "|如(?=果|有|出现|发生|病情|血肿|意识|出血|gcs|患者|复查|收缩压|血压)|必要时|指征[为(:]|并发症(?:包括|有|:)",
-    r"(?<!unclear )(?<!unknown )(?<!sure )(?<!as )(?<!ask )if|criteria|unless|in case|in the event"
+    r"(?<!unclear )(?<!unknown )(?<!sure )(?<!as )(?<!ask )if|criteria|(?:would |re-?)(?:consider|consult|operate)\w*"
+    r"|unless|in case|in the event"
     r"|risks? (?:of|for|includ\w+|such)|counsell?ed|warned|consent\w*|watch\w* (?:\w+ )?for"
     r"|(?:monitor\w*|observ\w+|call|page|return|notify \w+|checks?) (?:\w+ )?for|(?:may|might|could|can) (?:\w+ly )?"
     r"(?:grow|enlarge|increase|become|happen|include|block|develop|cause|lead|progress|occur|result|need|require|worsen"
@@ -111,7 +112,8 @@ WARNING_ENDS = Cue(
     r"already|now|currently|show(?:s|ed)|has developed",
 )
 INTENT = Cue(
-    "预防|防止|防治|避免|注意(?!力)|有(?=[^,。;]{0,20}(?:可能|风险|危险))|观察(?!期间|中|过程|\\d|室)|监测|排查|排除"
+    "预防|会不会|是否会|担心会|防止|防治|避免|注意(?!力)|有(?=[^,。;]{0,20}(?:可能|风险|危险))|观察(?!期间|中|过程|\\d"
+    "|室)|监测|排查|排除"
     "|除外|以?明确|了解|目标|控制[在于]|维持|鉴别",
     r"prevent\w*|avoid\w*|rule[ -]out|r/o|to exclude|(?:evaluat|assess|look|screen|check)\w* for|goal|target\w*|aim"
     r"|keep|maintain"
@@ -168,7 +170,8 @@ OLD_AFTER = Cue(
     r"|in childhood|as a child|at baseline)| ?\((?:19|20)\d\d\b",
 )
 PAST_ENDS = Cue(
-    "今[日晨天早晚]?|此次|本次|这次|现(?<![发出表])|目前|突[发然]|新发|急性|再[次发]|小时前|天前|入院|来诊|来院",
+    "今[日晨天早晚]?|此次|本次|这次|现(?<![发出表])|目前|突[发然]|新发|急性|再[次发]|小时前|天前|入院|来诊|来院|相比"
+    "|对比|比较",
     r"present(?:s|ed|ing)?|p/w|now|today|tonight|this (?:morning|evening|afternoon|time)|sudden\w*|acute|new|fresh"
     r"|found|brought"
     r"|admitted|transferred|arriv\w+|develop\w+|comes?|came|who|and an?"

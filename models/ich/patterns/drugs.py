@@ -68,13 +68,14 @@ LONG_AGO = Cue(
 )
 PRESCRIBED_NOW = Cue(
     "予|建议|加用|启动|禁[用忌]|避免|慎用|暂不|暂缓|不宜",
-    r"start|begin|give|avoid|hold|prophyla\w+|contraindicated|resume|restart|declined|refused|considered|advised"
+    r"start|begin|give|avoid|hold|to be|prophyla\w+|contraindicated|resume|restart|declined|refused|considered|advised"
     r"|recommended",
 )
 ADVISED = Cue("建议|拒绝?服", r"declined|refused|considered|advised|recommended|candidate")
 SAME_DRUG = Cue(
     "已?停|已于|[^,。;]{0,8}前已?(?:自行)?停",
-    symbols=r" ?(?:it|this|that|s?he) (?:\w+ ){0,2}(?:stopped|discontinued)| ?(?:stopped|discontinued|last dose)",
+    symbols=r" ?(?:it|this|that|s?he) (?:\w+ ){0,2}(?:stopped|discontinued)| ?(?:stopped|discontinued|last dose"
+    r"|finished|completed)",
 )
 NOT_STOPPED = Cue("(?:未|没有?|从不|否认)(?:曾|自行)?$", symbols=r"\b(?:not|never|without|no)(?: \w+)? $")
 OTHER_DRUG = Cue(

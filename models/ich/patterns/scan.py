@@ -9,7 +9,8 @@ SCAN = Cue(
     r"|computed tomography"
     r"|(?:repeat|follow-up|interval|stability|control|later|subsequent|second|initial|first|outside|the|head|brain"
     r"|cat) (?:scan|imaging|study)|re-?scan\w*"
-    r"|re-?imag\w+|(?<=repeat) (?=show|at |here))",
+    r"|re-?imag\w+"
+    r"|repeat(?=(?:(?!ct|scan|imag|mri|stud|dose|bolus)[^.;]){0,50}?(?:\d ?(?:ml|cc)\b|ha?em[ao][tr]|bleed)))",
 )
 COMPARED_WITH = Cue(
     "较|对比|比较|相比|与|同(?=前|外)|距",
@@ -123,8 +124,7 @@ SIGNS = Kinds(
         ),
         "hydrocephalus": (
             "(?:脑|脑室|梗阻性|幕上)积水|脑脊液[^,。;无未]{0,4}(?:梗阻|受阻)|脑室(?:系统)?(?:明显|轻度"
-            "|稍)?扩[张大]、?积水"
-            "|(?:幕上|梗阻性?)[^,。;无未不]{0,4}脑室(?:系统)?(?:明显|轻度|稍)?扩[张大]",
+            "|稍)?扩[张大]、?积水",
             r"hydrocephal\w+|hcp|hydro|ventriculomegaly|transependymal|(?:en)?trap\w+ (?:\w+ ){0,4}(?:horn|ventricle)s?"
             r"|obstruct\w+ (?:of |to )?csf|csf (?:\w+ )?obstruction",
         ),
@@ -186,7 +186,7 @@ VENTRICLE_COMPRESSED = Cue(
 SUSPICION = Cue("可能|警惕|考虑|怀疑|可疑", r"suspect\w*|suspicio\w+|concern\w*|possib\w+|may represent|likely")
 ANGIOGRAM = Cue("造影|血管成像", r"cta|mra|dsa|angiogra\w+")
 DILATED_VENTRICLES = Cue(
-    "(?:脑室|颞角)[^,。;无未不脑沟池]{0,8}?(?:扩[张大]|增[大宽]|膨[隆大胀]|饱满|圆钝)",
+    "(?:脑室|颞角)[^,。;无未不脑沟池]{0,8}?(?:扩[张大]|[增稍略偏较变][大宽]|膨[隆大胀]|饱满|圆钝)",
     r"(?:dilat|enlarg|balloon|disten)\w+ (?:of )?(?:(?!no)\w+ ){0,4}(?:ventricles?|temporal horns?)"
     r"|(?:ventricles?|temporal horns?|ventricular system),? (?:(?!no)\w+ ){0,3}?(?:dilat(?:ed?|ing)|enlarg(?:ed?|ing)"
     r"|balloon\w+"
@@ -194,7 +194,7 @@ DILATED_VENTRICLES = Cue(
     r"|ventricular (?:dilat\w+|enlargement)",
 )
 OBSTRUCTED = Cue(
-    "梗阻|阻塞|闭塞|[三四]脑室[^,。;无未]{0,4}(?:受压|消失)|导水管|急性(?=.{0,4}脑室)",
+    "梗阻|阻塞|闭塞|[三四]脑室[^,。;无未]{0,4}(?:受压|消失)|导水管|幕上脑室|急性(?=.{0,4}脑室)",
     r"obstruct\w+|occlu\w+|trapped|upstream|obliterat\w+|effac\w+",
 )
 SLIGHT = Cue("稍|略|轻度|较对侧", r"mild(?:ly)?|slight(?:ly)?|minimal(?:ly)?")
