@@ -4,7 +4,7 @@ from .cue import Cue, Kinds
 from .numbers import NUMBER, NUMBER_IN_WORDS, TO
 
 SCAN = Cue(
-    "核磁|磁共振|电脑断层|复查(?=[提显]?示|见|(?:(?!ct|mr|磁|再)[^。;,]){0,24}?(?:血肿|出血)|,血肿)",
+    "核磁|磁共振|电脑断层|复查(?=[提显]?示|见|(?:(?!ct|mr|磁|再)[^。;,]){0,24}?(?:血肿|出血|\\dml|\\d毫升)|,血肿)",
     r"(?<!胸部)(?<!腹部)(?<!chest )(?:ct(?!值| value| angio| chest| c-?spine)|ncct|nchct|cth|hct(?! ?:? ?\d)|mri"
     r"|computed tomography"
     r"|(?:repeat|follow-up|interval|stability|control|later|subsequent|second|initial|first|outside|the|head|brain"
@@ -115,7 +115,8 @@ SIGNS = Kinds(
         ),
         "ivh": (
             rf"(?:[破溃穿流进涌渗漏][入进至向通破]|累及|波及)[^,。;]{{0,8}}?{_VENTRICLE_ZH}|破入(?=[,。;])|破脑室"
-            "|与[^,。;]{0,6}脑室[^,。;无未不]{0,4}[相沟]通|脑室[^,。;无未不]{0,10}(?:血液|血性|血平面|液平)",
+            "|(?:血肿|出血|高密度)[^。;低无未不]{0,24}?与[^,。;]{0,6}脑室[^,。;无未不]{0,4}[相沟]通"
+            "|脑室[^,。;无未不]{0,10}(?:血液|血性|血平面|液平)",
             r"ivh|intra-?ventricular(?! (?:cath|drain|conduction|pressure))|ventricular (?:extension|rupture"
             r"|breakthrough|spread|involvement)|ha?emoventric\w+"
             r"|(?:(?:exten|ruptur|break|broke|dissect|decompress|spill|leak|spread|open|track|burst|seep)\w* "
