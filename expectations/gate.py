@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 os.environ["GX_ANALYTICS_ENABLED"] = "false"  # Read when the library is imported.
@@ -34,11 +35,12 @@ class Gate:
         logging.getLogger("great_expectations").setLevel(logging.CRITICAL)
         self._context = gx.get_context(mode="ephemeral")
         self._context.variables.progress_bars = ProgressBarsConfig(globally=False)
-        sources = self._context.data_sources
-        self._pandas, self._spark = (
-            source.add_dataframe_asset("frame").add_batch_definition_whole_dataframe("whole")
-            for source in (sources.add_pandas("pandas"), sources.add_spark("spark", persist=False))
-        )
+        self._pandas = _whole_frames(self._context.data_sources.add_pandas("pandas"))
+
+    @cached_property
+    def _spark(self) -> Any:
+        """Made on first use, since making it starts a Spark session if there is none."""
+        return _whole_frames(self._context.data_sources.add_spark("spark", persist=False))
 
     @property
     def failures(self) -> list[Check]:
@@ -78,6 +80,10 @@ class Gate:
                 check.detail = "it could not be run"
             self.checks.append(check)
         return [result.result for result in results]
+
+
+def _whole_frames(source: Any) -> Any:
+    return source.add_dataframe_asset("frame").add_batch_definition_whole_dataframe("whole")
 
 
 def _with_found(frame: Any, parents: Any, key: str) -> Frame:

@@ -1,6 +1,6 @@
 """The publish stage: gate the inputs, write the tables, gate those, and only then make them current."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
@@ -30,7 +30,8 @@ from .tables import output_frames
 
 # Small tables spend their time in planning, which overlaps well.
 WRITERS = 4
-MAX_BYTES_FOR_PANDAS = 8 * 2**20
+MAX_BYTES_FOR_PANDAS = 64 * 2**20
+MAX_ROWS_FOR_PANDAS = 1_000_000
 
 
 def publish(run: Run, summary: Summary, base: str | None, about: Document) -> None:
@@ -91,13 +92,19 @@ def _write(run: Run, frames: Mapping[str, DataFrame]) -> None:
 def _read_back(run: Run) -> tuple[dict[str, Frame], dict[str, pa.Schema]]:
     """The written tables and their schemas. Spark spends a second on a suite however few the rows, and pandas none."""
     paths = {name: run.staging.path("version", _place(table)) for name, table in OUTPUTS.items()}
-    files = (file for path in paths.values() for file in Path(path).iterdir())
-    if run.staging.output.store.local and sum(file.stat().st_size for file in files) <= MAX_BYTES_FOR_PANDAS:
+    if run.staging.output.store.local and _fits_pandas(paths.values()):
         tables = {name: pq.read_table(path) for name, path in paths.items()}
         frames = {name: table.to_pandas() for name, table in tables.items()}
         return dict(frames), {name: table.schema for name, table in tables.items()}
     frames = {name: run.spark.read.parquet(literal_path(path)) for name, path in paths.items()}
     return dict(frames), {name: to_arrow_schema(frame.schema) for name, frame in frames.items()}
+
+
+def _fits_pandas(folders: Iterable[str]) -> bool:
+    files = [file for folder in folders for file in Path(folder).glob("*.parquet")]
+    if sum(file.stat().st_size for file in files) > MAX_BYTES_FOR_PANDAS:
+        return False
+    return sum(pq.read_metadata(file).num_rows for file in files) <= MAX_ROWS_FOR_PANDAS
 
 
 def _gate_outputs(run: Run, gate: Gate, summary: Summary) -> None:
