@@ -9,7 +9,7 @@ from ...models.training.wording import text_of
 from .cohorts import outcome_name, outcome_order
 from .excerpts import Fact, Piece, excerpt
 from .measures import CRITERIA
-from .words import FACT_UNITS, share, worded
+from .words import FACT_UNITS, printed_unit, share, worded
 
 Row = Mapping[str, Any]
 Reasons = Iterator[tuple[str, list[str]]]
@@ -74,7 +74,7 @@ def _chronological(note: Row) -> tuple[datetime, str]:
 def _fact(name: str, facts: Row) -> Fact:
     """Evidence names a column of the facts, or else a model's own feature, such as `term: no fever`."""
     if isinstance(value := facts.get(name), bool | int | float | str):
-        return Fact(f"{worded(name)}: {_value(value, FACT_UNITS.get(name))}", absent=value is False)
+        return Fact(f"{worded(name)}: {_value(value, FACT_UNITS.get(name))}", absent=not value)
     return Fact(worded(name), absent=": no " in name)
 
 
@@ -82,7 +82,9 @@ def _value(value: Any, unit: str | None) -> str:
     if value is None or isinstance(value, bool):
         return {None: "unknown", True: "yes", False: "no"}[value]
     # UCUM writes a plain number's unit as 1, or in braces.
-    return text_of(value) if not unit or unit == "1" or unit.startswith("{") else f"{text_of(value)} {unit}"
+    return (
+        text_of(value) if not unit or unit == "1" or unit.startswith("{") else f"{text_of(value)} {printed_unit(unit)}"
+    )
 
 
 def _holding(titles: Mapping[str, str], decision: Row) -> list[str]:

@@ -7,6 +7,8 @@ from ...schemas.ledger import Summary
 from .measures import CRITERIA, HISTOGRAMS, Histogram
 from .words import BASES, NO_OUTCOME, OUTCOMES, STATUSES
 
+_MOST_HEADLINES = 4
+
 
 class Bar(NamedTuple):
     """`part` is a share of `value` that is drawn darker."""
@@ -41,6 +43,16 @@ class Cohort(NamedTuple):
         return sum(outcome.part for outcome in self.outcomes)
 
     @property
+    def headlines(self) -> list[Bar]:
+        """At most four lines that sum the cohort up."""
+        if not self.outcomes:
+            return [Bar(criterion.name, criterion.met) for criterion in self.criteria[:2] if self.size]
+        if len(self.outcomes) <= _MOST_HEADLINES:
+            return self.outcomes
+        shown = self.outcomes[: _MOST_HEADLINES - 1]
+        return [*shown, Bar("All others", self.size - sum(outcome.value for outcome in shown))]
+
+    @property
     def drifted(self) -> list[dict[str, Any]]:
         return [fact for fact in self.drift or () if fact["drifted"]]
 
@@ -71,6 +83,8 @@ def _cohort(
         return counts.get(column, {})
 
     size, statuses = sum(decisions.values()), of("status") | of("model_status")
+    # Until a model is trained, no fever has a cause, and the criteria are all that there is to show.
+    decisions = {} if set(decisions) == {"unknown"} else decisions
     outcomes = sorted(decisions, key=lambda outcome: (outcome_order(task, outcome), -decisions[outcome]))
     return Cohort(
         task=task,

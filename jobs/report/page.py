@@ -12,7 +12,7 @@ from ...models.training import wording
 from ...schemas import advice, card
 from ...schemas.ledger import Summary
 from ...schemas.outputs import OUTPUTS
-from ...schemas.staged import STATUSES
+from ...schemas.staged import PUBLISHED, REJECTED, STATUSES
 from . import charts, templates, words
 from .cohorts import Bar, cohorts
 from .contents import Contents
@@ -31,6 +31,7 @@ def render(contents: Contents) -> bytes:
             started=datetime.fromisoformat(summary.started_at),
             cohorts=list(cohorts(summary)),
             failures=[check for check in contents.checks if check.status == "failed"],
+            fates=_fates(summary),
             notices=_notices(summary),
             removed=_removed(summary),
         )
@@ -50,8 +51,14 @@ def _environment() -> Environment:
     environment.filters |= {"n": _number, "of": _counted, "code": _with_code}
     environment.filters |= {"share": words.share, "worded": words.worded, "cell": wording.text_of}
     environment.globals |= {"charts": charts, "words": words, "wording": wording, "advice": advice.advice, "Bar": Bar}
-    environment.globals |= {"BASELINE": card.BASELINE, "MEASURES": card.MEASURES, "OUTPUTS": OUTPUTS, "FATES": STATUSES}
+    environment.globals |= {"BASELINE": card.BASELINE, "MEASURES": card.MEASURES, "OUTPUTS": OUTPUTS}
     return environment
+
+
+def _fates(summary: Summary) -> list[str]:
+    """What became of the rows that were not used. Rejects come first, where a phone shows them."""
+    met = {fate for fate in STATUSES for account in summary.inputs.values() if getattr(account, fate)}
+    return [REJECTED, *(fate for fate in STATUSES if fate in met - {PUBLISHED, REJECTED})]
 
 
 def _notices(summary: Summary) -> list[str]:

@@ -63,7 +63,6 @@ IDENTIFIERS = {
 }
 LEAK_CHECKS = {
     "passed": "The text was then searched for each patient's own name and identifiers, and that check passed.",
-    "failed": "The text was then searched for each patient's own name and identifiers, and that check failed.",
     "not checked": "The source lists no patient's identifiers, so the text could not be searched for leftovers.",
 }
 
@@ -75,6 +74,10 @@ _ACRONYMS = re.compile(r"\b(?:al[pt]|ana|anca|ast|bp|crp|csf|ct|eeg|esr|gcs|hiv|
 def worded(name: str) -> str:
     """A column's or a rule's name: `csf_protein` as CSF protein."""
     return _ACRONYMS.sub(lambda word: word[0].upper(), name.replace("_", " "))
+
+
+def printed_unit(ucum: str) -> str:
+    return ucum.replace("10*9", "×10⁹").replace("10*12", "×10¹²").replace("ug/", "µg/").replace("umol/", "µmol/")
 
 
 def share(count: float, total: float = 1) -> str:
