@@ -55,7 +55,7 @@ def train_model(
     """Writes a model to a new folder. `learner_options` go to the task's `learner`."""
     refuse_taken(folder)
     if learner_options.get("xgboost") and not find_spec("xgboost"):
-        raise SettingsError("--xgboost needs an extra: pip install 'nightrounds[xgboost]'.")
+        raise SettingsError("--xgboost needs an extra: pip install '.[xgboost]' in the clone.")
     with progress("Cases"):
         given = _cases(task, settings, source or Source())
     if bert := _bert(task, settings):

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from ...schemas.ae import LONGEST_DAYS
 from ...udfs.text.spans import Mention
-from ..ich.numbers import hours
-from ..ich.patterns.cue import Match
-from ..ich.patterns.numbers import DURATION
+from ..reading.cue import Match
+from ..reading.numbers import hours
+from ..reading.numerals import DURATION
 from .found import Found
 from .groups import lineage
 from .passage import Passage

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...schemas.ae import MOST_CELLS, MOST_PROTEIN
-from ..ich.numbers import number
-from ..ich.patterns.cue import Match, kind
+from ..reading.cue import Match, kind
+from ..reading.numbers import number
 from .found import Found
 from .labs import white_cells
 from .passage import Passage

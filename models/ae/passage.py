@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ...udfs.text.batch import plain
 from ..episode import EpisodeNote
-from ..ich.patterns.cue import Match, kind
+from ..reading.cue import Match, kind
 from ..task import Evidence
 from .found import Found
 from .patterns import context as words

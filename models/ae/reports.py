@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..ich.patterns.cue import Cue, Match
+from ..reading.cue import Cue, Match
 from .found import Found
 from .passage import Passage, Stretch
 from .patterns import results as words

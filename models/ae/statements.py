@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..ich.patterns.cue import Match, kind
+from ..reading.cue import Match, kind
 from .passage import Passage
 from .patterns import results as words
 from .symptoms import HISTORY

@@ -6,9 +6,9 @@ from typing import Any
 
 from ...schemas.fuo import CRITERIA, LONGEST_DAYS
 from ..episode import Episode
-from ..ich.numbers import hours
-from ..ich.patterns.cue import Match
-from ..ich.patterns.numbers import DURATION, WORD_VALUES
+from ..reading.cue import Match
+from ..reading.numbers import hours
+from ..reading.numerals import DURATION, WORD_VALUES
 from ..task import Assessment, Evidence
 from . import patterns
 from .fever import Stated, Temperature, fever_days, fever_mentions, is_past, sentence, temperatures

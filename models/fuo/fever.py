@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ...schemas.fuo import LONGEST_DAYS
 from ...udfs.text.spans import Mention
 from ..episode import EpisodeLab
-from ..ich.numbers import hours
-from ..ich.patterns.cue import Match
-from ..ich.patterns.numbers import DURATION
+from ..reading.cue import Match
+from ..reading.numbers import hours
+from ..reading.numerals import DURATION
 from ..task import Evidence
 from . import patterns
 from .cohort import FEVERS

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .numbers import number
+from ..reading.cue import Match, kind
+from ..reading.numbers import number
 from .passage import Passage, Stance
 from .patterns import bedside as words
-from .patterns.cue import Match, kind
 from .readings import ARRIVAL, EARLIER, PLAIN, THEN, Findings, Range, Reading, by_moment, hull, plausible
 from .timeline import Timeline
 

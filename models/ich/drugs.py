@@ -7,11 +7,11 @@ from enum import Enum
 
 from ...udfs.text.batch import plain
 from ..episode import Episode, EpisodeDrug
-from .numbers import hours
+from ..reading.cue import Match, kind
+from ..reading.numbers import hours
+from ..reading.numerals import DURATION
 from .passage import Passage
 from .patterns import drugs as words
-from .patterns.cue import Match, kind
-from .patterns.numbers import DURATION
 from .readings import Findings, Reading
 from .timeline import Timeline
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ...schemas.ich import SITES
+from ..reading.cue import Match, kind
 from .passage import Passage, Stance
 from .patterns import bleeds as words
-from .patterns.cue import Match, kind
 from .readings import Moment, Range, Reading
 from .timeline import Timeline
 

@@ -3,10 +3,10 @@
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from .numbers import millimetres
+from ..reading.cue import Match
+from ..reading.numbers import millimetres
 from .passage import Passage, Stance
 from .patterns import scan as words
-from .patterns.cue import Match
 from .readings import Findings, Moment, Reading, latest, plausible
 from .timeline import Timeline
 

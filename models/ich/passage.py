@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from ...udfs.text.batch import plain
 from ..episode import EpisodeNote
+from ..reading.cue import Cue, Match, kind
 from .patterns import context as words
-from .patterns.cue import Cue, Match, kind
 from .readings import Moment, Reading, Source, Value
 
 # No cue reaches further, which keeps the cost linear in a note with no punctuation.

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from .numbers import millimetres
+from ..reading.cue import Match, kind
+from ..reading.numbers import millimetres
 from .passage import Passage, Stance
 from .patterns import bedside as words
 from .patterns.bleeds import SIDE
 from .patterns.context import TIME
-from .patterns.cue import Match, kind
 from .readings import Findings, Reading, latest, plausible
 from .timeline import Timeline
 

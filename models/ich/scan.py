@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import chain
 
+from ..reading.cue import Match, kind
 from .passage import Passage, Stance
 from .patterns import scan as words
 from .patterns.bleeds import LESION
-from .patterns.cue import Match, kind
 from .readings import Findings, Moment, Reading, latest
 from .timeline import Timeline
 

@@ -4,12 +4,12 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
+from ..reading.cue import Match, kind
+from ..reading.numbers import millimetres, number
 from .lesions import Mention
-from .numbers import millimetres, number
 from .passage import REACH
 from .patterns import bleeds as words
 from .patterns import context, scan
-from .patterns.cue import Match, kind
 from .readings import Moment, Range, plausible
 from .timeline import Timeline
 

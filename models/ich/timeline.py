@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator
 
+from ..reading.cue import Cue, Match, kind
 from .passage import Passage, Stance
 from .patterns import context, scan
-from .patterns.cue import Cue, Match, kind
 from .readings import ARRIVAL, EARLIER, LATER, PLAIN, THEN, Moment, Reading
 
 _WHEN = {"earlier": EARLIER, "arrival": ARRIVAL, "here": PLAIN, "then": THEN, "later": LATER}

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..episode import Episode
-from .numbers import first_number, hours
+from ..reading.cue import Match, kind
+from ..reading.numbers import first_number, hours
+from ..reading.numerals import DURATION
 from .passage import Passage, Stance
 from .patterns import bedside as words
-from .patterns.cue import Match, kind
-from .patterns.numbers import DURATION
 from .readings import LATER, Findings, Moment, Reading, Source, latest, plausible
 from .timeline import Timeline
 

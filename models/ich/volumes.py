@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..reading.numbers import first_number
 from .bleeds import Bleed
-from .numbers import first_number
 from .patterns import bleeds as words
 from .readings import ARRIVAL, PLAIN, THEN, Findings, Moment, Range, Reading, by_moment, hull, latest
 from .sizes import MAX_VOLUME

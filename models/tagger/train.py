@@ -26,7 +26,7 @@ def train_tagger(
         progress("Gathering word lists and the teachers' vectors")
         material = gather(records, seed)
     except ModuleNotFoundError as error:
-        raise SettingsError(f"Training the tagger needs {error.name}: install nightrounds[train].") from error
+        raise SettingsError(f"Training the tagger needs {error.name}: pip install '.[train]' in the clone.") from error
     except OSError as error:
         raise InputError("A teacher could not be fetched from the Hugging Face hub or its local cache.") from error
     sentences = {name: sentences_of(name, records[name]) for name in CORPORA}

@@ -90,4 +90,4 @@ def _imported(name: str) -> ModuleType:
     try:
         return import_module(name)
     except ImportError:
-        raise SettingsError("`fuo.bert` needs an extra: pip install 'nightrounds[bert]'.") from None
+        raise SettingsError("`fuo.bert` needs an extra: pip install '.[bert]' in the clone.") from None

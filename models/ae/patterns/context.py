@@ -2,7 +2,7 @@
 
 import re
 
-from ...ich.patterns.cue import Cue, Kinds
+from ...reading.cue import Cue, Kinds
 
 # A long line that runs on in lower case was wrapped by the editor.
 WRAP = re.compile(r"\n(?<=[^\n]{55}\n)(?=[a-z])")

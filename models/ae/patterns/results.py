@@ -1,6 +1,6 @@
 """Wording of CSF, MRI and EEG results."""
 
-from ...ich.patterns.cue import Cue, Kinds
+from ...reading.cue import Cue, Kinds
 
 TOPIC = Kinds(
     {

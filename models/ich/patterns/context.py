@@ -1,6 +1,6 @@
 """Wording that says whether a statement holds, of whom, and when."""
 
-from .cue import Cue, Kinds
+from ...reading.cue import Cue, Kinds
 
 SENTENCE_END = Cue(
     symbols=r"[。!;\n\0]|\?(?=\s)|\.(?<!approx\.)(?<!\bvs\.)(?<!\be\.g\.)(?<!\bca\.)(?<!\bmax\.)(?=\s|$)"

@@ -1,6 +1,6 @@
 """Anticoagulants and antiplatelet drugs, and the wording of starting and stopping them."""
 
-from .cue import Cue, Kinds
+from ...reading.cue import Cue, Kinds
 
 ANTICOAGULANTS = {
     "warfarin": ("华法[林令]|华发林|苄丙酮香豆素", "warfarin|coumadin|jantoven|marevan"),

@@ -1,7 +1,7 @@
 """Reads lengths and durations."""
 
-from .patterns.cue import Match
-from .patterns.numbers import UNIT_HOURS, WORD_VALUES
+from .cue import Match
+from .numerals import UNIT_HOURS, WORD_VALUES
 
 
 def millimetres(size: str, unit: str) -> float:

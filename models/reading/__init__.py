@@ -1,0 +1,1 @@
+"""What the clinical models share in reading a note: bilingual patterns, numbers and durations."""
