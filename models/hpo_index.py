@@ -24,16 +24,17 @@ _CREDIT = (
     "Find out more at http://www.human-phenotype-ontology.org."
 )
 _SYNONYM = re.compile(r'"(.*)" (EXACT|NARROW|RELATED|BROAD)')
-_SCOPES = ("NAME", "EXACT", "VARIANT", "NARROW", "RELATED", "BROAD")
+_SCOPES = ("NAME", "EXACT", "VARIANT", "NARROW", "RELATED", "BROAD", "VAGUE")
 _ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "5th": "fifth"}
 _VARIANTS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
-        (r"^(\w+)/(\w+)", r"\1"),  # Aplasia/Hypoplasia of the radius
-        (r"^(\w+)/(\w+)", r"\2"),
+        (r"\b([a-z]{4,})/([a-z]{4,})\b", r"\1"),  # Aplasia/Hypoplasia of the radius
+        (r"\b([a-z]{4,})/([a-z]{4,})\b", r"\2"),
         (r"^Abnormal (.+) morphology$", r"\1 abnormality"),
         (r"^Abnormal morphology of", "Abnormality of"),
-        (r"^Abnormality of the (\w+) system$", r"\1 abnormality"),
+        (r"^Abnormal(?:ity of the)? (\w+) system(?: morphology)?$", r"\1 abnormality"),
+        (r"^Abnormal (.+?)(?: system)? physiology$", r"Dysfunction of \1"),
         *((rf"\b{figure}\b", word) for figure, word in _ORDINALS.items()),
         (r"^(\w+ \w{10,}s) of the \w+$", r"\1"),  # A long plural noun is specific enough without its site.
         (r"^(\w+) circulating (.+?)( concentration| level| activity)?$", r"\1 \2"),
@@ -41,6 +42,16 @@ _VARIANTS = [
         (r"\b(pre|post|non|intra|supra|inter|neuro|peri|extra|retro)(\w{5})", r"\1-\2"),
     )
 ]
+# A one-word name as an adjective: "ataxic", "scoliotic".
+_ADJECTIVE = re.compile(
+    r"(?<=\w{2})(?:(ton|ax|pleg|gnath|phthalm|troph|arthr|metr|dont|morph|clon)(?:ia|y|ism|us)|(o|e)sis)$"
+)
+# "Thyroid problem" names no more than an abnormality. A term that has such a wording keeps it.
+_ABNORMALITY = re.compile(
+    r"Abnormality of (?:the )?(\w+(?: \w+)?)|Abnormal (\w+(?: \w+)?) morphology|(\w+) abnormality"
+)
+_VAGUE = ("Disorder", "Problem")
+_MALFORMATION = re.compile("(mal|de)form", re.I)
 _DISEASE = re.compile(r"(itis|oma|pathy|disease|syndrome|disorder|infections?|cancer|tumor|failure)$|^neoplasm", re.I)
 _COMMON_NOUN = re.compile(r"^(Pseudo|Hyp(o|er)|M[ai]cro)|(ism|ia|sis|itis|oma|pathy|tion|ity)$")
 _WORD = re.compile(r"[^\W\d]+")
@@ -107,19 +118,35 @@ def _phenotypes(stanzas: Sequence[Stanza]) -> Iterator[Phenotype]:
         )
 
 
+def _variants(text: str) -> Iterator[tuple[str, str]]:
+    forms = [text]
+    for pattern, replacement in _VARIANTS:
+        forms += [pattern.sub(replacement, form, count=1) for form in forms if pattern.search(form)]
+    yield from (("VARIANT", form) for form in forms[1:] if " " in form)
+    if " " not in text and (ending := _ADJECTIVE.search(text)):
+        yield "VARIANT", f"{text[: ending.start()]}{ending[1] or ending[2] + 't'}ic"
+    if vague := _ABNORMALITY.fullmatch(text):
+        yield from (("VAGUE", f"{word} of {vague[vague.lastindex or 0]}") for word in _VAGUE)
+
+
+def _is_usable(synonym: str) -> bool:
+    # HPO's abbreviations mean other things in a hospital, and without their case many are ordinary words.
+    is_abbreviation = " " not in synonym and sum(map(str.isupper, synonym)) > 1
+    # HPO gives "bone humerus" as a synonym of "Fractured humerus", and so on for every bone.
+    return not is_abbreviation and not synonym.startswith("bone ")
+
+
 def _wordings(stanza: Stanza) -> Iterator[tuple[str, str]]:
     """(scope, text) of a term's name and synonyms, and of the forms that writers give them."""
-    # HPO's abbreviations mean other things in a hospital, and without their case many are ordinary words.
     written = [("NAME", stanza["name"][0])] + [
         (synonym[2], synonym[1])
         for synonym in filter(None, map(_SYNONYM.match, stanza["synonym"]))
-        if " " in synonym[1] or sum(map(str.isupper, synonym[1])) < 2
+        if _is_usable(synonym[1])
     ]
     yield from written
     for scope, text in written:
         if scope in ("NAME", "EXACT"):
-            variants = (pattern.sub(replacement, text, count=1) for pattern, replacement in _VARIANTS)
-            yield from (("VARIANT", variant) for variant in variants if variant != text and " " in variant)
+            yield from _variants(text)
 
 
 def _lemmas(text: str) -> tuple[str, ...]:
@@ -130,22 +157,31 @@ def _stems(text: str) -> tuple[str, ...]:
     return tuple(sorted(stem(word) for word in _lemmas(text) if word not in LINKS and word not in DETERMINERS))
 
 
+def _owners(ranked: Sequence[tuple[int, int, str]]) -> Iterator[int]:
+    """The term of each wording. One that only rewords what another term is called belongs to that term."""
+    written = {_stems(text): number for rank, number, text in reversed(ranked) if _SCOPES[rank] in ("NAME", "EXACT")}
+    general = {_stems(text): number for rank, number, text in ranked if not rank and text.startswith("Abnormality of")}
+    for rank, number, text in ranked:
+        stems = _stems(text)
+        if rank and len(stems) == 2 and stems in general and not _MALFORMATION.search(text):
+            yield general[stems]  # "Ear anomalies", which HPO lists under the outer ear.
+        else:
+            yield written.get(stems, number) if _SCOPES[rank] == "VARIANT" and len(stems) > 1 else number
+
+
 def _terms(stanzas: Sequence[Stanza]) -> tuple[list[str], list[int]]:
     """Names before synonyms, and close synonyms before loose ones, since the first to claim a wording keeps it."""
     doubtful = set(map(_lemmas, word_list("ambiguous_hpo.txt")))
+    misleading = set(map(_lemmas, word_list("misleading_hpo.txt")))
     ranked = sorted(
         (_SCOPES.index(scope), number, text)
         for number, stanza in enumerate(stanzas)
         for scope, text in _wordings(stanza)
+        if _lemmas(text) not in misleading
     )
-    # "Ear anomalies" rewords the name "Abnormality of the ear", whichever term lists it as a synonym.
-    names = {_stems(stanza["name"][0]): number for number, stanza in enumerate(stanzas)}
     values = [
-        value_of(
-            names.get(_stems(text), number) if rank and len(_stems(text)) == 2 else number,
-            _lemmas(text) in doubtful or (" " not in text and _SCOPES[rank] in ("RELATED", "BROAD")),
-        )
-        for rank, number, text in ranked
+        value_of(owner, _lemmas(text) in doubtful or (" " not in text and _SCOPES[rank] in ("RELATED", "BROAD")))
+        for (rank, _, text), owner in zip(ranked, _owners(ranked), strict=True)
     ]
     return [text for _, _, text in ranked], values
 

@@ -4,6 +4,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from nightrounds.udfs.concepts.hpo import ontology
 from nightrounds.udfs.concepts.lexicon import Lexicon
 from nightrounds.udfs.text.batch import Batch
 from nightrounds.udfs.text.options import SiteTerm
@@ -43,7 +44,14 @@ def matched(text, lexicon=LEXICON):
         "[abnormality of the ear|abnormality of the ear]",
         "[spleen is mildly enlarged|splenomegaly]",
         "[dilated left ventricle|left ventricular dilatation]",
+        "[ataxic|ataxia] and [scoliotic|scoliosis], with [thyroid problems|abnormality of the thyroid gland]",
+        "[narrowing of the pulmonary artery|pulmonary artery stenosis]",
+        "[pain|pain] at the clinic",
+        "absent radial pulse; the artery was dissected; bone fragments; the nasal bone; tongue protrudes",
         # Shared words
+        "[neck pain|neck pain] and [stiffness|neck stiffness].",
+        "[skeletal|abnormality of the skeletal system], [ocular anomalies|abnormality of the eye]",
+        "[synostosis of the carpal|carpal synostosis] and [tarsal|tarsal synostosis] bones",
         "[renal|renal failure] and [hepatic failure|liver failure]",
         "[cleft lip|cleft lip] and [palate|cleft palate].",
         "[neck|neck pain], [shoulder|shoulder pain], or [back pain|back pain]",
@@ -98,6 +106,12 @@ def test_both_languages_give_the_same_codes():
     assert {"hpo", "snomed", "umls"} <= english.codes.keys()
 
 
+def test_a_wording_that_names_a_narrower_phenotype_keeps_its_code():
+    narrow, wide = matched("thalamic hemorrhage, cerebral hemorrhage")
+    assert narrow.concept == wide.concept
+    assert narrow.codes["hpo"] == ontology()[ontology().numbers["thalamic hemorrhage"]].hpo != wide.codes["hpo"]
+
+
 def test_a_second_link_to_a_phenotype_takes_only_its_hpo_code():
     seizure, epilepsy = matched("seizure, epilepsy")
     assert epilepsy.codes["hpo"] == seizure.codes["hpo"]
@@ -140,6 +154,20 @@ def test_an_unknown_concept_has_nothing_above_it():
         ),
         ("<blorp foo> (BF), then BF", "[blorp foo|None] ([BF|None]), then [BF|None]"),
         ("fever (ED), then ED", "[fever|fever] (ED), then ED"),
+        ("blorp-induced nausea (BIN), BIN", "blorp-induced [nausea|nausea] ([BIN|nausea]), [BIN|nausea]"),
+        ("low blood pressure (BP), BP", "[low blood pressure|hypotension] (BP), BP"),
+        ("dark matter (DM), DM", "dark matter (DM), DM"),
+        ("cardiac history of (CHF)", "cardiac history of ([CHF|heart failure])"),
+        ("<myocardium>, <able to blorp>, <trouble with>, <间断性>", "myocardium, able to blorp, trouble with, 间断性"),
+        (
+            "<blorping of the>, <口角无明显抽抽>，<不敢转头3>天",
+            "[blorping|None] of the, 口角无明显[抽抽|None]，[不敢转头|None]3天",
+        ),
+        ("<blorping up>, <无法起身>", "[blorping up|None], [无法起身|None]"),
+        ("varicella infection, a tumor mass", "[varicella infection|chickenpox], a [tumor mass|tumor]"),
+        ("无压痛包块", "无[压痛|tenderness][包块|mass]"),
+        ("<blorpy> rash, <blorpy> <glump>", "blorpy [rash|rash], [blorpy glump|None]"),
+        ("<粉碎性>骨折，<发蔫>腹泻", "粉碎性[骨折|fracture]，[发蔫|None][腹泻|diarrhea]"),
     ],
 )
 def test_joining_with_the_tagger(tagged, expected):

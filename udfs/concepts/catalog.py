@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ..text.options import SiteTerm
-from .entries import Entry, entries, listed
+from .entries import Entry, entries, is_problem, listed, wordings
 from .hpo import ontology
 
 
@@ -26,8 +26,22 @@ class Catalog(dict[int, Concept]):
         self._numbers = self._hpo.numbers | {entry.concept.lower(): number for number, entry in self.entries.items()}
         # A phenotype goes by the name of the first row that links to it, so that both languages agree.
         self._linked = {self._hpo.numbers[entry.hpo.lower()]: entry for entry in reversed(entries()) if entry.hpo}
+        self._folded: dict[int, Entry] = {}
+        self.wordings = [pair for number, entry in self.entries.items() for pair in self._numbered(number, entry)]
         self.first_of_site = len(self._hpo) + len(self.entries)
         self._site: list[SiteTerm] = []
+
+    def _numbered(self, number: int, entry: Entry) -> Iterator[tuple[str, int]]:
+        """A row's wordings. One that names another phenotype keeps that one's codes, under the row's concept."""
+        names = self._hpo.numbers if is_problem(entry.kind) else {}
+        for written in (*wordings(entry.english), entry.concept):
+            name = written.removeprefix("?").lower()
+            phenotype = names.get(name, names.get(name + "s"))
+            if phenotype is None or phenotype in self._linked or self._folded.setdefault(phenotype, entry) is not entry:
+                yield written, number
+            else:
+                yield written, phenotype
+        yield from ((written, number) for written in wordings(entry.chinese))
 
     def add(self, term: SiteTerm) -> int:
         """Gives a site's term a number of its own, since two terms of one concept may differ in code."""
@@ -36,7 +50,8 @@ class Catalog(dict[int, Concept]):
 
     def __missing__(self, number: int) -> Concept:
         if entry := self._entry(number):
-            concept = Concept(entry.kind, entry.concept, self._codes(entry))
+            codes = self._hpo[number].codes if number in self._folded else self._linked_codes(entry)
+            concept = Concept(entry.kind, entry.concept, codes | ({"mesh": entry.mesh} if entry.mesh else {}))
         elif number < len(self._hpo):
             phenotype = self._hpo[number]
             concept = Concept(phenotype.kind, phenotype.name, phenotype.codes)
@@ -45,16 +60,15 @@ class Catalog(dict[int, Concept]):
         self[number] = concept
         return concept
 
-    def _codes(self, entry: Entry) -> dict[str, str]:
-        codes = {}
-        if entry.hpo:
-            number = self._hpo.numbers[entry.hpo.lower()]
-            # HPO files epilepsy under Seizure, but that term's SNOMED CT and UMLS codes do not mean epilepsy.
-            codes = self._hpo[number].codes if self._linked[number] is entry else {"hpo": self._hpo[number].hpo}
-        return codes | ({"mesh": entry.mesh} if entry.mesh else {})
+    def _linked_codes(self, entry: Entry) -> dict[str, str]:
+        if not entry.hpo:
+            return {}
+        number = self._hpo.numbers[entry.hpo.lower()]
+        # HPO files epilepsy under Seizure, but that term's SNOMED CT and UMLS codes do not mean epilepsy.
+        return self._hpo[number].codes if self._linked[number] is entry else {"hpo": self._hpo[number].hpo}
 
     def _entry(self, number: int) -> Entry | None:
-        return self.entries.get(number) or self._linked.get(number)
+        return self.entries.get(number) or self._linked.get(number) or self._folded.get(number)
 
     def _site_concept(self, term: SiteTerm) -> Concept:
         own = {"site": term.code} if term.code else {}

@@ -24,6 +24,10 @@ class Entry(NamedTuple):
     chinese: str
 
 
+def is_problem(kind: str) -> bool:
+    return kind not in ("treatment", "test")
+
+
 def listed(cell: str) -> list[str]:
     return cell.split("; ") if cell else []
 

@@ -8,13 +8,15 @@ from ..text.options import SiteTerm
 from ..text.spans import Span, Term
 from .abbreviations import with_abbreviations
 from .catalog import Catalog, Concept
-from .entries import word_list, wordings
+from .entries import is_problem, word_list
 from .hits import ORDINARY, value_of
 from .hpo import ontology
 from .matcher import Matcher, Wording
-from .tagged import is_problem, says_nothing, unmatched
+from .pieces import without_pieces
+from .tagged import says_nothing, unmatched
 
 _PLACE = itemgetter(0, 1)
+_ABNORMAL = "abnormality of "
 
 
 class Lexicon:
@@ -32,10 +34,9 @@ class Lexicon:
                 yield Wording(term.term.strip(), value_of(self._catalog.add(term), ambiguous=False))
         for text in word_list("ordinary.txt"):
             yield _in_context(text, ORDINARY)
-        for number, entry in self._catalog.entries.items():
-            for written in (*wordings(entry.english), entry.concept, *wordings(entry.chinese)):
-                text = written.removeprefix("?")
-                yield _in_context(text, value_of(number, ambiguous=text != written))
+        for written, number in self._catalog.wordings:
+            text = written.removeprefix("?")
+            yield _in_context(text, value_of(number, ambiguous=text != written))
 
     def match(self, batch: Batch) -> list[Term]:
         """The longest dictionary matches, which never overlap."""
@@ -45,21 +46,22 @@ class Lexicon:
     def join(self, batch: Batch, matched: Sequence[Term], tagged: Sequence[Span]) -> list[Term]:
         """The matches, with the tagger's spans that they do not account for and the note's own abbreviations."""
         terms = sorted([*matched, *self._named(batch, unmatched(batch, matched, tagged))], key=_PLACE)
-        return sorted(with_abbreviations(batch, terms), key=_PLACE)
+        return sorted(with_abbreviations(batch, without_pieces(batch, terms, self.broader)), key=_PLACE)
 
     def _named(self, batch: Batch, spans: Sequence[Span]) -> Iterator[Term]:
         texts = [batch.folded[start:end] for start, end, _ in spans]
-        distinct = Batch(list(dict.fromkeys(texts)))
-        meanings = self._meanings(distinct, ambiguous=True)
-        # A plain term that `match` passed over lies in an ordinary phrase, such as "seizure precautions".
-        vetoed = self._meanings(distinct, ambiguous=False)
+        distinct = list(dict.fromkeys(texts))
+        meanings = self._meanings(Batch(distinct), ambiguous=True)
+        questions = [_ABNORMAL + text for text in distinct if text.isascii()]
+        known = self._meanings(Batch(distinct + questions), ambiguous=False)
         for (start, end, label), text in zip(spans, texts, strict=True):
             concept = meanings.get(text)
-            if text in vetoed:
+            # A plain term that `match` passed over lies in an ordinary phrase, such as "seizure precautions".
+            if text in known:
                 continue
             if concept and is_problem(concept.kind) == is_problem(label):
                 yield Term(start, end, *concept)
-            elif not says_nothing(text, label):
+            elif not (says_nothing(text, label) or (is_problem(label) and _is_of_part(known.get(_ABNORMAL + text)))):
                 yield Term(start, end, label, None, {})
 
     def _meanings(self, batch: Batch, ambiguous: bool) -> dict[str, Concept]:
@@ -77,6 +79,11 @@ class Lexicon:
     def broader(self, concept: str) -> tuple[str, ...]:
         """All the concepts that this one is a kind of, nearest first."""
         return self._catalog.broader(concept)
+
+
+def _is_of_part(concept: Concept | None) -> bool:
+    """What HPO knows only as something that can be abnormal, such as "myocardium" or "hearing", is no finding."""
+    return concept is not None and ("abnormality" in concept.name or concept.name.endswith("morphology"))
 
 
 def _in_context(text: str, value: int) -> Wording:

@@ -7,8 +7,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..text.batch import Batch, Offsets
-from .hits import EXACT, MODIFIED, REORDERED, Hits, gathered
-from .words import COMMA, CONJUNCTION, DETERMINER, JOINER, LINK, MARK, MODIFIER, ORDERED, WORD, Keys, Words, words_of
+from .hits import EXACT, IN_CONTEXT, MODIFIED, ORDINARY, REORDERED, Hits, gathered
+from .words import (
+    ADJECTIVE,
+    COMMA,
+    CONJUNCTION,
+    DETERMINER,
+    HANDLED,
+    JOINER,
+    LINK,
+    MARK,
+    MODIFIER,
+    ORDERED,
+    PLACED,
+    WORD,
+    Keys,
+    Words,
+    words_of,
+)
 
 LONGEST_TERM = 14
 
@@ -77,7 +93,8 @@ def index_terms(terms: Sequence[str], values: Sequence[int]) -> Index:
 
     kept = _without(words, JOINER, DETERMINER, LINK)
     loose, loose_sizes = _term_keys(words.stem[kept], term[kept], len(terms), _ANY_ORDER)
-    movable = fits & (loose_sizes > 1)
+    # An ordinary phrase keeps its order, or "pain clinic" would veto "pain at the clinic".
+    movable = fits & (loose_sizes > 1) & (value != ORDINARY)
     movable[term[np.isin(words.role, (ORDERED, CONJUNCTION, COMMA, MARK))]] = False
     # The letter of "hepatitis A" and the particle of "kept on" are no links that may be dropped.
     last = np.append(term[1:] != term[:-1], True)[: len(term)]
@@ -89,6 +106,13 @@ def index_terms(terms: Sequence[str], values: Sequence[int]) -> Index:
         *_first_of_each(loose[movable], value[movable]),
         np.unique(_slots(np.concatenate((words.lemma, words.stem)))),
     )
+
+
+def _reads_otherwise(words: Words, first: Offsets, last: Offsets, size: int) -> NDArray[np.bool_]:
+    """Whether a term's words only lead up to a noun, as "abnormal uterine" does, or tell a step of an operation."""
+    usage, is_unbroken = words.usage[last], last - first < size
+    leads_on = is_unbroken & (usage == ADJECTIVE) & (words.role.take(last + 1, mode="clip") == WORD)
+    return leads_on | ((usage == HANDLED) & (words.role[last - 1] == LINK))
 
 
 class _Table:
@@ -139,8 +163,9 @@ class Phrases:
             if exact or size > 1:
                 where, values = table.find(hashed)
                 begin, last = first[where], first[where] + size - 1
-                yield Hits.of(words.start[kept[begin]], words.end[kept[last]], values, size, rank)
-                if rank == REORDERED:
+                hits = Hits.of(words.start[kept[begin]], words.end[kept[last]], values, size, rank)
+                yield hits if exact else hits.where(~_reads_otherwise(words, kept[begin], kept[last], size))
+                if rank == REORDERED and len(where):
                     yield from self._conjuncts(words, kept, hashed[where], begin, -1)
                     yield from self._conjuncts(words, kept, hashed[where], last, 1)
             longer = continues[first + size]
@@ -157,17 +182,23 @@ class Phrases:
             return words.role[kept.take(position, mode="clip")]
 
         rest = hashed - words.stem[kept[edge]]
-        joined = role(edge + step) == CONJUNCTION
+        is_adjective = words.usage[kept[edge]] == ADJECTIVE
+        # Adjectives are listed with commas alone too: "skeletal, genital anomalies".
+        by_comma = (role(edge + step) == COMMA) & is_adjective & (step < 0)
+        joined = (role(edge + step) == CONJUNCTION) | by_comma
         for _ in range(_LONGEST_LIST):
-            rest, edge = rest[joined], edge[joined] + 2 * step
+            rest, edge, is_adjective = rest[joined], edge[joined] + 2 * step, is_adjective[joined]
             edge += step * (role(edge) == COMMA)
             other = kept.take(edge, mode="clip")
+            usage, following = words.usage[other], words.role.take(other + 1, mode="clip")
             # A word that goes on into a phrase of its own shares nothing: "chest pain and back injury".
-            alone = (words.role[other] == WORD) & ((step < 0) | (words.role.take(other + 1, mode="clip") != WORD))
+            ends = (step < 0) | (following != WORD) | (is_adjective & (usage == ADJECTIVE))
+            alone = (words.role[other] == WORD) & ends
             where, values = self._loose.find((rest + words.stem[other])[alone])
+            # Most count for no words, so that any term which holds the word itself comes first.
+            size = ((usage == PLACED) & (following != LINK) & (step > 0))[alone][where].astype(np.int64)
             other = other[alone][where]
-            # It counts for no words, so that any term which holds the word itself comes first.
-            yield Hits.of(words.start[other], words.end[other], values, 0, MODIFIED)
+            yield Hits.of(words.start[other], words.end[other], values, size, IN_CONTEXT)
             joined = alone & (role(edge + step) == COMMA) & (step < 0)
             if not joined.any():
                 return

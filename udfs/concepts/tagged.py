@@ -5,37 +5,43 @@ from collections.abc import Iterator, Sequence
 
 from ..text.batch import Batch
 from ..text.spans import Span, Term
-from .entries import word_list
+from .entries import is_problem, word_list
 from .hits import coverage
 from .word_forms import CONJUNCTIONS, DETERMINERS, LINKS, ORDERED
 
-_SMALL_WORD = "|".join(sorted(CONJUNCTIONS | DETERMINERS | LINKS | ORDERED | {"any", "denies", "denied"}))
+_SMALL_WORDS = CONJUNCTIONS | DETERMINERS | LINKS | ORDERED | {"any", "denies", "denied"}
+_FIRST_WORD = "|".join(sorted(_SMALL_WORDS))
+# "Throwing up" and "serotype A" need their last word.
+_LAST_WORD = "|".join(sorted(_SMALL_WORDS - {"a", "up", "down", "out", "off"}))
 _NOT_FOUND = "未(?:见|及|[闻触扪]及)"
+_WITHOUT = "无(?![力尿汗菌痛脉法])"
 # A cue inside a span would be hidden from the step that reads assertions.
-_OPENING = re.compile(rf"(?:[\W_]|(?:{_SMALL_WORD})(?![\w-])|否认|不伴|没有|{_NOT_FOUND}|无(?![力尿汗菌痛脉])|明显)*+")
-_RESULTS = ("阴性", "阳性")
+_OPENING = re.compile(rf"(?:[\W_]|(?:{_FIRST_WORD})(?![\w-])|否认|不伴|没有|{_NOT_FOUND}|{_WITHOUT}|明显)*+")
+# Matched on the reversed text, which keeps the search linear.
+_CLOSING = re.compile(rf"(?:[\s,]|(?:{_LAST_WORD[::-1]})(?= )|性[阴阳]|\d++(?=[^\0-~]))*+")
+_DENIED = re.compile(f"(?:{_NOT_FOUND}|{_WITHOUT})(?:明显)?(?=.)")
+_HEALTHY = re.compile(r"(?:able to|normal|normoactive|intact)\b(?! pressure)")
 _NORMAL = re.compile(f"(?:无|{_NOT_FOUND}|(?<!不)正常)$")
 _LONGEST_NORMAL = 3
 _NEUTRAL = re.compile(f"(?:(?:{'|'.join(sorted(word_list('neutral.txt'), key=len, reverse=True))}) *+)++")
 
 
-def is_problem(kind: str) -> bool:
-    return kind not in ("treatment", "test")
-
-
 def says_nothing(text: str, label: str) -> bool:
-    """Whether a span with no concept is a piece of a word, or a problem that only names a part of the body."""
-    return len(text) == 1 or (is_problem(label) and _NEUTRAL.fullmatch(text.lower()) is not None)
+    """Whether a span with no concept is a piece of a word, or a problem that is only a place or a normal state."""
+    text = text.lower()
+    return len(text) == 1 or (is_problem(label) and bool(_NEUTRAL.fullmatch(text) or _HEALTHY.match(text)))
 
 
 def _trimmed(text: str, spans: Sequence[Span]) -> Iterator[Span]:
-    """Drops the cues around a span, and the spans that only say that an organ is normal."""
+    """Drops the cues and small words around a span, and the spans that only say that an organ is normal."""
     for start, end, label in spans:
         opening = _OPENING.match(text, start, end)
         start = opening.end() if opening else start
-        end -= 2 * text.endswith(_RESULTS, start, end)
+        closing = _CLOSING.match(text[start:end][::-1])
+        end -= closing.end() if closing else 0
         if start < end and not _NORMAL.search(text, max(start, end - _LONGEST_NORMAL), end):
-            yield Span(start, end, label)
+            denied = _DENIED.search(text, start, end)
+            yield Span(denied.end() if denied else start, end, label)
 
 
 def unmatched(batch: Batch, matched: Sequence[Term], tagged: Sequence[Span]) -> list[Span]:

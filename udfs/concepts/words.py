@@ -14,6 +14,7 @@ from . import word_forms as forms
 Keys = NDArray[np.uint64]
 
 WORD, DETERMINER, LINK, MODIFIER, ORDERED, CONJUNCTION, JOINER, COMMA, MARK = range(9)
+PLAIN, ADJECTIVE, PLACED, HANDLED = range(4)
 
 _ROLES = {
     word: role
@@ -29,7 +30,7 @@ _ROLES = {
 _SHORTEST_STEM = 4
 _LONGEST_WORD = 40
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
-_RECORD = np.dtype([("lemma", "<u8"), ("stem", "<u8"), ("role", "u1")])
+_RECORD = np.dtype([("lemma", "<u8"), ("stem", "<u8"), ("role", "u1"), ("usage", "u1")])
 
 
 def _by_last_letter(rules: tuple[tuple[str, str], ...]) -> dict[str, list[tuple[str, str]]]:
@@ -65,6 +66,8 @@ _EQUIVALENT = {lemma(word): line.split()[0] for line in forms.EQUIVALENTS for wo
 
 def stem(base: str) -> str:
     """One form for a lemma's relatives and equivalents."""
+    if base in forms.UNDERIVED:
+        return base
     return _without_ending(_EQUIVALENT.get(base, base), _DERIVATIONS, _SHORTEST_STEM)
 
 
@@ -72,10 +75,19 @@ def _hashed(word: str) -> bytes:
     return blake2b(word.encode(), digest_size=8).digest()
 
 
+_WEIGHTS = np.frombuffer(b"".join(_hashed(str(place)) for place in range(_LONGEST_WORD)), dtype=np.uint64)
+
+
+def _usage(word: str, base: str) -> int:
+    if word.endswith(forms.ADJECTIVE_ENDINGS) and word not in forms.NOT_ADJECTIVES:
+        return ADJECTIVE
+    return PLACED if base in forms.PLACED else HANDLED if base in forms.HANDLED else PLAIN
+
+
 @lru_cache(maxsize=1 << 17)
 def _record(word: str) -> bytes:
     base = lemma(word)
-    return _hashed(base) + _hashed(stem(base)) + bytes([_ROLES.get(word, WORD)])
+    return _hashed(base) + _hashed(stem(base)) + bytes([_ROLES.get(word, WORD), _usage(word, base)])
 
 
 class Words(NamedTuple):
@@ -86,6 +98,20 @@ class Words(NamedTuple):
     lemma: Keys
     stem: Keys
     role: NDArray[np.uint8]
+    usage: NDArray[np.uint8]
+
+
+def _records(batch: Batch, start: Offsets, end: Offsets) -> NDArray[np.void]:
+    """Looks each distinct word up once. Words are told apart by a hash of their letters."""
+    lengths = np.minimum(end - start, _LONGEST_WORD)
+    firsts = np.cumsum(lengths) - lengths
+    place = np.arange(lengths.sum()) - np.repeat(firsts, lengths)
+    hashes = np.add.reduceat(batch.plain_points[np.repeat(start, lengths) + place] * _WEIGHTS[place], firsts)
+    distinct, word = np.unique(hashes, return_inverse=True)
+    example = np.zeros(len(distinct), dtype=np.int64)
+    example[word] = np.arange(len(word))
+    text, spans = batch.plain, zip(start[example].tolist(), (start + lengths)[example].tolist(), strict=True)
+    return np.frombuffer(b"".join([_record(text[a:b]) for a, b in spans]), dtype=_RECORD)[word]
 
 
 def words_of(batch: Batch) -> Words:
@@ -96,13 +122,10 @@ def words_of(batch: Batch) -> Words:
     found = np.zeros(len(start), dtype=_RECORD)
     found["lemma"] = found["stem"] = (batch.plain_points[start].astype(np.uint64) + np.uint64(1)) * _SPREAD
     found["role"] = np.where(batch.plain_points[start] == ord(","), COMMA, MARK)
-    text = batch.plain
-    stops = np.minimum(end, start + _LONGEST_WORD)[is_word].tolist()
-    records = [_record(text[a:b]) for a, b in zip(start[is_word].tolist(), stops, strict=True)]
-    found[is_word] = np.frombuffer(b"".join(records), dtype=_RECORD)
+    found[is_word] = _records(batch, start[is_word], end[is_word])
     role = found["role"].copy()
     role[_joiners(batch, start, end, kind)] = JOINER
-    return Words(start, end, found["lemma"].copy(), found["stem"].copy(), role)
+    return Words(start, end, found["lemma"].copy(), found["stem"].copy(), role, found["usage"].copy())
 
 
 def _joiners(batch: Batch, start: Offsets, end: Offsets, kind: NDArray[np.uint8]) -> NDArray[np.bool_]:
