@@ -9,7 +9,7 @@ from ..text.spans import Span
 from .weights import Floats
 
 # A token joins a span above this chance, and starts a new one when "begins" is so many times likelier than "continues".
-THRESHOLD = 0.3
+THRESHOLD = 0.2
 SPLIT = 3
 
 
@@ -29,8 +29,8 @@ class Head(NamedTuple):
         return 1 + 2 * len(self.labels)
 
 
-# A leaked name costs more than a masked word, hence the lower thresholds.
-IDENTIFIERS = Head(("NAME", "LOCATION", "ORGANIZATION"), peak=0.45, beginning=0)
+# A leaked name costs more than a masked word, hence the low bar for identifiers.
+IDENTIFIERS = Head(("NAME", "LOCATION", "ORGANIZATION"), peak=0.3, beginning=0)
 FINDINGS = Head(("symptom", "disease", "treatment", "test"), peak=0.65, beginning=0.2)
 
 
