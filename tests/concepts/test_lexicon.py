@@ -165,6 +165,7 @@ def test_an_unknown_concept_has_nothing_above_it():
         ),
         ("<blorping up>, <无法起身>", "[blorping up|None], [无法起身|None]"),
         ("varicella infection, a tumor mass", "[varicella infection|chickenpox], a [tumor mass|tumor]"),
+        ("<胃纳佳>，<气色欠佳>, <laryngoscope>", "胃纳佳，[气色欠佳|None], laryngoscope"),
         ("无压痛包块", "无[压痛|tenderness][包块|mass]"),
         ("<blorpy> rash, <blorpy> <glump>", "blorpy [rash|rash], [blorpy glump|None]"),
         ("<粉碎性>骨折，<发蔫>腹泻", "粉碎性[骨折|fracture]，[发蔫|None][腹泻|diarrhea]"),

@@ -20,14 +20,14 @@ _OPENING = re.compile(rf"(?:[\W_]|(?:{_FIRST_WORD})(?![\w-])|否认|不伴|没�
 # Matched on the reversed text, which keeps the search linear.
 _CLOSING = re.compile(rf"(?:[\s,]|(?:{_LAST_WORD[::-1]})(?= )|性[阴阳]|\d++(?=[^\0-~]))*+")
 _DENIED = re.compile(f"(?:{_NOT_FOUND}|{_WITHOUT})(?:明显)?(?=.)")
-_HEALTHY = re.compile(r"(?:able to|normal|normoactive|intact)\b(?! pressure)")
-_NORMAL = re.compile(f"(?:无|{_NOT_FOUND}|(?<!不)正常)$")
+_HEALTHY = re.compile(r"(?:able to|normal|normoactive|intact)\b(?! pressure)|\w+scopes?$")
+_NORMAL = re.compile(f"(?:无|{_NOT_FOUND}|(?<![不欠])(?:正常|良好|佳)|尚可)$")
 _LONGEST_NORMAL = 3
 _NEUTRAL = re.compile(f"(?:(?:{'|'.join(sorted(word_list('neutral.txt'), key=len, reverse=True))}) *+)++")
 
 
 def says_nothing(text: str, label: str) -> bool:
-    """Whether a span with no concept is a piece of a word, or a problem that is only a place or a normal state."""
+    """Whether a span with no concept is a piece of a word, or a "problem" that is a place, a tool or normal."""
     text = text.lower()
     return len(text) == 1 or (is_problem(label) and bool(_NEUTRAL.fullmatch(text) or _HEALTHY.match(text)))
 
