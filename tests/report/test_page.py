@@ -39,7 +39,7 @@ class Page(HTMLParser):
     "said",
     [
         "The run passed its checks and was published.",
-        "It read 1,234,567 notes",
+        "It covers 1,234,567 notes",
         "The cohort has 40 admissions: 38 by diagnosis code, 2 by what the notes say.",
         "40 admissions, 4 still in Plan I: emergency surgery 10 Plan IIB: medical, stable 30",
         "Blood in the ventricles 8 20%",
