@@ -3,13 +3,15 @@
 A retried task continues its run. To start afresh, as after a change of settings, clear the whole DAG run.
 """
 
+# pyright: reportMissingImports=false
+
 import re
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import nightrounds_site as site
 from airflow.providers.apache.spark.operators.spark_submit import SparkSubmitOperator
-from airflow.sdk import DAG, Asset, Context, CronDataIntervalTimetable, Param, chain, conf, task
+from airflow.sdk import DAG, Asset, Context, CronDataIntervalTimetable, Param, ParamsDict, chain, conf, task
 from airflow.sdk.exceptions import AirflowException, AirflowFailException
 
 ASSETS = {folder: Asset(f"nightrounds_{folder}") for folder in ("tables", "restricted")}
@@ -85,7 +87,7 @@ with DAG(
     catchup=False,
     max_active_runs=1,  # Of two runs at once, only the first to finish could publish.
     default_args={"retries": 2},
-    params={"full": Param(False, type="boolean", description="Read every note, however old.")},
+    params=ParamsDict({"full": Param(False, type="boolean", description="Read every note, however old.")}),
     tags={"nightrounds"},
 ):
     readers = [Stage(task_id=name) for name in ("notes", "labs", "eeg")]

@@ -3,6 +3,8 @@
 It changes no model. A person reads `comparison.md` in the candidate's folder, and promotes it in the settings.
 """
 
+# pyright: reportMissingImports=false
+
 import json
 import subprocess
 import tomllib
@@ -26,7 +28,6 @@ def nightrounds(*arguments: str | Path) -> str:
     return done.stdout
 
 
-@task
 def train(model: str, dag_run: Any = None) -> str:
     folder = site.CANDIDATES / f"{model}-{dag_run.run_after:%Y%m%dT%H%M%SZ}"
     if not folder.exists():  # It appears whole or not at all, so a retry keeps it.
@@ -34,7 +35,6 @@ def train(model: str, dag_run: Any = None) -> str:
     return str(folder)
 
 
-@task
 def compare(model: str, candidate: Any) -> None:
     folder = Path(candidate)
     # `evaluate` would measure the candidate on the cases that it was fitted on. Its card is cross-validated.
@@ -81,5 +81,5 @@ with DAG(
     tags={"nightrounds"},
 ):
     for name in site.RETRAIN:
-        trained = train.override(task_id=f"train_{name}")(name)
-        compare.override(task_id=f"compare_{name}", outlets=[Asset(f"nightrounds_candidate_{name}")])(name, trained)
+        trained = task(task_id=f"train_{name}")(train)(name)
+        task(task_id=f"compare_{name}", outlets=[Asset(f"nightrounds_candidate_{name}")])(compare)(name, trained)

@@ -3,6 +3,8 @@
 The key is not here: the job reads it from its own environment or from the settings' `key_file`.
 """
 
+# pyright: reportMissingImports=false
+
 import json
 import os
 from pathlib import Path

@@ -43,9 +43,9 @@ def write_bundle(folder: Path, extra: Iterable[str] = ()) -> int:
 
 
 def write_archive(folder: Path) -> Path:
-    """The bundle as one file beside it, for spark-submit's --archives."""
-    archive = Path(f"{folder.resolve()}.tar")
-    with tarfile.open(archive, "w") as tar:
+    """The bundle as one file beside it, for spark-submit's --archives, which cannot unpack it as a plain tar."""
+    archive = Path(f"{folder.resolve()}.tar.gz")
+    with tarfile.open(archive, "w:gz", compresslevel=1) as tar:
         tar.add(folder, arcname=".")
     return archive
 

@@ -7,7 +7,6 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import resources
 from itertools import accumulate
 from pathlib import Path
 
@@ -99,7 +98,7 @@ def _launch(conf: SparkConf) -> None:
 
 
 def _own_jvm(master: str, small: bool) -> dict[str, str]:
-    logging = Path(str(resources.files(__package__) / "log4j2.properties")).as_uri()
+    logging = Path(__file__).with_name("log4j2.properties").as_uri()
     # A small job is over before the optimising compiler pays for itself: without it, the JVM does half the work.
     jvm = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC" if small else "-XX:+UseParallelGC"
     conf = {

@@ -13,7 +13,7 @@ def bundle(
     extra: Annotated[
         list[str] | None, Option("--with", metavar="PACKAGE", help="Add an installed package. May be repeated.")
     ] = None,
-    archive: Annotated[bool, Option("--archive", help="Also write DIR.tar, for --archives.")] = False,
+    archive: Annotated[bool, Option("--archive", help="Also write DIR.tar.gz, for --archives.")] = False,
 ) -> None:
     """Gather what spark-submit needs into one folder, which needs no network and no installing."""
     from ..bundle import write_archive, write_bundle

@@ -15,7 +15,7 @@ from .columns import text_columns
 from .files import Folder
 from .mapped import Mapped
 
-_MAPPING = tomllib.loads(resources.files(__package__).joinpath("omop.toml").read_text(encoding="utf-8"))
+_MAPPING = tomllib.loads(resources.files(str(__package__)).joinpath("omop.toml").read_text(encoding="utf-8"))
 
 
 class Omop:

@@ -70,7 +70,7 @@ def test_workers_that_are_sent_the_archive_give_the_tables_of_local_mode(
     bundle, hospital, local_tables, cluster, tmp_path
 ):
     conf = BOTH_WORKERS | {
-        "spark.archives": f"{bundle.parent}/nightrounds.tar#nightrounds",
+        "spark.archives": f"{bundle.parent}/nightrounds.tar.gz#nightrounds",
         "spark.pyspark.python": "./nightrounds/python",
         "spark.pyspark.driver.python": bundle / "python",
     }

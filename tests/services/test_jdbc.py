@@ -133,6 +133,10 @@ def test_omop_in_postgresql_gives_the_tables_of_its_csv_files(spark, spark_logs,
     assert all_tables(tmp_path / "out") == expected
     assert not leaked([*PLANTED[:2], "88100771", "88300771", PASSWORD], tmp_path / "out", spark_logs)
 
+    later = postgres.settings({"default_schema": "cdm"}, since=datetime(2026, 12, 10), **shared)
+    notes = Warehouse(spark, later, windowed=True).tables["notes"].sort("note_id")
+    assert [row.text for row in notes.collect()] == [NOT_FETCHED, BLEEDS[1], None]
+
 
 @pytest.mark.parametrize("windowed", [True, False])
 def test_only_the_text_that_the_window_may_need_is_fetched(spark, postgres, windowed):
