@@ -66,6 +66,10 @@ SAVED = {
 }
 
 
+def program(name):
+    return installed(f".tools/postgres/{name}").resolve()
+
+
 class Postgres:
     def __init__(self, folder, port):
         self.folder, self.port = folder, port
@@ -73,7 +77,7 @@ class Postgres:
 
     def sql(self, statement):
         login = ["-h", "127.0.0.1", "-p", self.port, "-U", USER, "-d", "postgres"]
-        command = [installed(".tools/postgres/psql"), "-X", *login, "-v", "ON_ERROR_STOP=1", "-c", statement]
+        command = [program("psql"), "-X", *login, "-v", "ON_ERROR_STOP=1", "-c", statement]
         finished(command, self.folder, os.environ | {"PGPASSWORD": PASSWORD, "PGCLIENTENCODING": "UTF8"})
 
     def load(self, schema, table, columns, rows):
@@ -102,8 +106,8 @@ def postgres():
         if user:
             shutil.chown(folder, user)
         flags = ["-D", "data", "-U", USER, "--pwfile=password", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale"]
-        finished([installed(".tools/postgres/initdb"), *flags, "--no-sync"], folder, user=user)
-        command = [installed(".tools/postgres/postgres"), "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", ""]
+        finished([program("initdb"), *flags, "--no-sync"], folder, user=user)
+        command = [program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", ""]
         with server(command, folder, os.environ, folder / "log", "ready to accept connections", user=user) as running:
             database = Postgres(folder, port)
             notes = [(name, "P1", *times, "Headache.") for name, times in SAVED.items()]
