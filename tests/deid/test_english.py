@@ -21,6 +21,15 @@ Case 4: {R.T.}, 58M.
 Dictated by {K. Moreau}.
 Dr. {Frost} examined her. {Frost} will return.
 Mr. {Aurelio Banks} fell. Later {AURELIO} was found by his wife.
+Swabs were checked by {RW}.
+{MK}, LPN
+Next on the list is {D.V.} with a new lesion.
+Wound is dry. {bqt}
+{s.adair} RN
+Mr. {Ignacio} ("{Nacho}") is a baker.
+Brother {Chip} called twice.
+Surname: {M a r t i n e z}
+He spends most evenings with {Biscuit} and rarely goes out.
 """
 PLACES = """
 Transferred from {St. Brigid's Medical Center} overnight.
@@ -32,6 +41,12 @@ Mail goes to {PO Box 331}.
 Address: {Lindenstraße 14, Bremen}
 She moved from {Sacramento} in 2019.
 Postcode {ZZ4 7QT}.
+The car left {Route 17} on a bend.
+Moved up to {6 East} after lunch.
+He fell at {Alder and 34th} last night.
+She sleeps behind the {Foodarama} most nights.
+Attends {Sunny Steps} twice a week.
+Her scan at {GOSH} was clear.
 """
 DATES = """
 Admitted {4/17/2021}, discharged {2021-04-22} 10:15.
@@ -47,12 +62,21 @@ Seen {9-14}, then took 2-3 tablets.
 Stented in {May}. May need another.
 Filed as scan-{20210417}-report.
 He was born in {1927}; his son was born in 1958.
+Stitches out before the {16th}, please.
+Unwell since the {twelfth}.
+Operated {08.XI.2019} abroad.
+Seen on {6/7}; next one {6/8}, arm 4/5.
+Clinic on {11/14} or {11/11}.
+Off work {Feb}-{Apr 2021}.
+Fell on {Good Friday} and again on {Anzac Day}.
 """
 AGES = """
 A {94}-year-old and her 66-year-old son.
 {101} yo F with a cough
 She is {ninety-two} years old.
 His father died at {96}.
+Mrs {Ottoline}, {93}, lives alone.
+He is in his {ninety-sixth} year.
 """
 CODES = """
 MRN {4471902}, account {HX-99-20418}, SSN {000-12-3456}.
@@ -67,6 +91,13 @@ Write to {lou dot b at example dot org} today.
 Ask for the desk on {x4417}.
 Her handle is {@lou_b77}.
 She said {five five five zero one one two}.
+Specimen {T21.440918} is lost.
+Filed under {21-7734} and {2020/004471}.
+Medicare {4410 22817 3}.
+The card ends in {7316}.
+Ring {555 0142} or {555 0177}.
+Posts under the handle {blue_jay77}.
+Chart {7 7 3 0 9 4 1}
 """
 KEPT = """
 GCS 14/15, E3V5M6, BP 190/110, INR 2.8, PLT 198.
@@ -93,6 +124,12 @@ Women's Health
 Neurology
 CA 19-9
 10*9/L
+Tmax 101.5 overnight.
+Takes it P.O. and B.I.D. by choice.
+Cultures grew Aspergillus and the SCDs stayed on.
+Fractures of the 5th and 6th ribs.
+Grades 5 5 4 4 5 5 throughout.
+Range 150-4500, dose 20-1000.
 """
 BROKEN_LINES = ["Biopsy was done {April\n9, 2018} with no bleeding.", "Referred by Dr.\n{Quill} for tremor."]
 CASES = [*filter(None, "".join((NAMES, PLACES, DATES, AGES, CODES, KEPT)).split("\n")), *BROKEN_LINES]

@@ -10,6 +10,7 @@ from nightrounds.udfs.text.spans import Known, Note, Span
 
 PIECES = (
     "Dr.|Ann|Lee|'s|wife|Name:|MRN|Hospital|Street|St.|at|from|May|March|of|and|the|MD|Apt|O|de|born|ninety|Address:|"
+    "by|KL|West|ninth|父|在|号|初|廿|九|零|民国|科技|教授|。|3/8|"
     "患者|姓名|张|伟|医生|医院|市|路|号|床|年|月|日|于|男|岁|十|·|、|𠮷|3|12|95|2021|555-0111|4471902|@|.com|://|²|İ|😀"
 )
 MARKS = [" ", " ", " ", "", ", ", ".", "/", "-", ":", "\n", "\0", "(", "\u3000"]

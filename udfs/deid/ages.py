@@ -47,11 +47,15 @@ def great_age_in_words(view: View, start: int, end: int) -> Iterator[Span]:
 
 
 def chinese_ages(view: View, youngest: int) -> Iterator[Span]:
+    for at in view.places_of("九"):
+        found = patterns.CHINESE_GREAT_AGE.match(view.plain, at)
+        if found and (found["classical"] or found["ending"] or patterns.AGE_BEFORE.search(view.before(at, 6))):
+            yield Span(at, found.start("ending") if found["ending"] else found.end(), "AGE")
     for at in view.places_of("岁旬"):
         found = patterns.CHINESE_AGE.search(window := view.before(at, 6))
         if found and (
             youngest < OLDEST_AGE
-            or found["age"].startswith(("九十", "一百", "百"))
+            or found["age"].startswith(("九十", "一百", "百", "玖拾", "壹佰"))
             or view.plain[at - 1 : at + 1] == "九旬"
         ):
             start = at - len(window) + found.start()

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from string import ascii_lowercase, digits
 
+import numpy as np
+
 from ..text.spans import Span
 from .patterns import Pattern
 from .patterns import numbers as patterns
@@ -55,6 +57,7 @@ def account_name(view: View, at: int) -> Iterator[Span]:
 def shaped_codes(view: View) -> Iterator[Span]:
     yield from _grouped(view)
     yield from _unbroken(view)
+    yield from _spaced_out(view)
     yield from _postcodes(view)
     yield from _addresses(view)
 
@@ -65,6 +68,7 @@ def _grouped(view: View) -> Iterator[Span]:
     likely = (parted & ((numbers.size >= 3) | (view.batch.plain_points[numbers.start] == ord("0")))) | (
         numbers.size > 9
     )
+    likely |= parted & (numbers.after == ord("/")) & (np.roll(numbers.size, -1) > 3)
     for at in numbers.where((likely | among(numbers.before, "+(")) & ~numbers.inner):
         found = patterns.PHONE.match(text, at) or patterns.GROUPED_ID.match(text, at)
         if found and not is_measured(view, found.end()) and not patterns.CLOCK_TIMES.fullmatch(found[0]):
@@ -82,6 +86,7 @@ def _unbroken(view: View) -> Iterator[Span]:
         | ((numbers.size == 4) & numbers.after_letter)
     )
     done = 0
+    likely |= numbers.after_letter & numbers.linked & (np.roll(numbers.size, -1) > 4)
     for at in numbers.where(likely & ~numbers.inner):
         if at < done:
             continue
@@ -110,7 +115,10 @@ def _without_words(view: View, start: int, end: int) -> Span:
 def _is_code(view: View, start: int, end: int) -> bool:
     code = view.plain[start:end]
     count = count_digits(code)
-    if patterns.NOT_A_CODE.fullmatch(code) and not code.isdigit():
+    # A gene's variant is rs, in small letters.
+    surely = code.isdigit() or patterns.NO_RANGE.fullmatch(code) or view.folded.startswith("RS", start)
+    surely = surely or (count > 4 and view.plain[start - 1] == "#")
+    if patterns.NOT_A_CODE.fullmatch(code) and not surely:
         return False
     if count >= _TOO_LONG_TO_MEASURE:
         return True
@@ -118,15 +126,34 @@ def _is_code(view: View, start: int, end: int) -> bool:
     if _is_value(view, end - len(number.lstrip(digits + "-")), end) or patterns.CODING_SYSTEM.search(before):
         return False
     if not code.isdigit():
-        return count >= (4 if "-" in code else 5) and not patterns.COUNTED.search(code.removesuffix(number))
+        return count >= (4 if "-" in code or code[:2].isalpha() else 5) and not patterns.COUNTED.search(
+            code.removesuffix(number)
+        )
     if before.endswith("#"):
         return count >= 4
+    # A value follows the abbreviation of its test, and a postcode or a pager an everyday word.
+    in_prose = code[-1] != "0" and before.endswith(" ") and _is_everyday(view.cased_before(start, 8))
     is_round = code.endswith("000") and count < 9
-    return (count >= _LONG or code[0] == "0") and not is_round and not patterns.COUNTED.search(before)
+    return (count >= _LONG - in_prose or code[0] == "0") and not is_round and not patterns.COUNTED.search(before)
+
+
+def _is_everyday(before: str) -> bool:
+    return before[-3:].islower() or before[:-1].isalpha()
 
 
 def _is_value(view: View, digits_end: int, end: int) -> bool:
     return is_measured(view, digits_end) or is_measured(view, end) or has_decimals(view, end)
+
+
+def _spaced_out(view: View) -> Iterator[Span]:
+    numbers, done = view.numbers, 0
+    lone = (numbers.size == 1) & (numbers.after == ord(" "))
+    for at in numbers.where(lone & np.roll(lone, -1) & np.roll(lone, -2) & ~numbers.inner):
+        if at >= done and (found := patterns.SPACED_DIGITS.match(view.plain, at)):
+            done = found.end()
+            # A row of grades holds nothing above 5.
+            if max(found[0]) > "5":
+                yield Span(at, done, "ID")
 
 
 def _postcodes(view: View) -> Iterator[Span]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from ...schemas.vocabulary import OLDEST_AGE
+from ..text.batch import HAN
 from ..text.spans import Known, Span
 from .codes import is_measured
 from .patterns import Match
@@ -12,9 +13,11 @@ from .view import Mask, View, among
 
 # Everyday words and abbreviations as well as months.
 _DOUBTFUL_MONTHS = frozenset(("may", "march", "mar", "dec", "aug", "sep", "oct", "jan", "august"))
+_TAIWAN_EPOCH = 1911
 
 
 def implies_great_age(year: int) -> bool:
+    """Only the year of the run is read, so that every day of a year gives the same result."""
     return 1880 <= year <= date.today().year - OLDEST_AGE
 
 
@@ -48,17 +51,29 @@ def numeric_dates(view: View) -> Iterator[Span]:
             done = end
             yield Span(at, end, "DATE")
     for at in numbers.where(among(numbers.after, "snrt") & (numbers.before == ord(" "))):
-        found = patterns.DAY_OF_MONTH.match(view.plain, at)
-        if found and patterns.LEADS_TO_DAY.search(view.before(at, 20)):
-            yield Span(at, found.end(), "DATE")
+        yield from day_of_month(view, at)
+
+
+def day_of_month(view: View, at: int) -> Iterator[Span]:
+    """As in "on the 14th" and "since the ninth"."""
+    found = patterns.DAY_OF_MONTH.match(view.plain, at)
+    lead = patterns.LEADS_TO_DAY if view.plain[at].isdigit() else patterns.LEADS_TO_SPELLED_DAY
+    if found and lead.search(view.before(at, 20)):
+        yield Span(at, found.end(), "DATE")
 
 
 def _may_start_date(view: View) -> Mask:
     numbers = view.numbers
     # Most numbers with one point are values, so they are tried only beside a second mark or a cue.
-    decimal = (numbers.size <= 2) & (numbers.after == ord(".")) & ~among(numbers.before, "于自期经\n")
+    decimal = (
+        (numbers.size <= 2) & (numbers.after == ord(".")) & ~among(numbers.before, "于自期经比院在到次约诊定。;(\n")
+    )
+    # Beside a Chinese word, a day is written so as well as a value.
+    decimal[:-1] &= view.batch.classes[numbers.end[1:]] != HAN
+    decimal &= (numbers.before != ord(" ")) | (view.batch.classes[numbers.start - 2] != HAN)
     decimal[:-1] &= ~(numbers.linked | among(numbers.after, "日号") | (numbers.size == 4))[1:]
-    parted = numbers.linked & among(numbers.after, "-/.\\_") & ~decimal
+    parted = numbers.linked & among(numbers.after, "-/.·\\_") & ~decimal
+    parted |= among(numbers.after, "./-") & among(view.batch.plain_points[numbers.end + 1], "ivx")
     spaced = (numbers.after == ord(" ")) & among(view.batch.plain_points[numbers.end + 1], "/-")
     return (parted | spaced | (numbers.size >= 4)) & ~numbers.inner
 
@@ -105,9 +120,13 @@ def _pair_is_date(found: Match, before: str) -> bool:
         return True
     if found["mark"] == "-" and patterns.LEADS_TO_DASHED_PAIR.search(before[-14:]):
         return bool(followed or patterns.ENDS_DASHED_PAIR.match(found.string, found.end()))
+    opens = patterns.OPENS_CLAUSE.search(before[-1:]) and patterns.GOES_ON_AS_CLAUSE.match(found.string, found.end())
+    # 2.1 numbers a heading and 2-3 is a range.
+    if opens and first <= 12 and (second > 9 or found["mark"] in "/·"):
+        return True
     if found["mark"] != "/":
         # 3-5日 is three to five days.
-        day_follows = followed and (found["mark"] == "." or followed[0][-1] not in "日号")
+        day_follows = followed and first <= 12 and (found["mark"] == "." or followed[0][-1] not in "日号")
         return bool(day_follows or patterns.LEADS_TO_CHINESE_PAIR.search(before[-8:]))
     return not patterns.FOLLOWS_SCORE.match(found.string, found.end()) and bool(
         followed or _is_led_pair(first, second, before)
@@ -171,6 +190,14 @@ def chinese_dates(view: View) -> Iterator[Span]:
     text, done = view.plain, 0
     for at in view.numbers.where((view.numbers.size == 4) & (view.numbers.after == ord("年"))):
         yield from season(view, at)
+    yield from _lunar_days(view)
+    for at in view.places_of("〇○零九"):
+        if found := patterns.DOTTED_CHINESE.match(text, at - 1):
+            yield Span(*found.span(), "DATE")
+    for at in view.places_of("民"):
+        found = patterns.TAIWAN_BIRTH_YEAR.match(text, at)
+        if found and implies_great_age(_TAIWAN_EPOCH + int(found["year"])):
+            yield Span(at, found.end(), "DATE")
     for at in view.places_of("月日号"):
         if at < done or text[at - 1] in "个每半数本今昨明当次近\n":
             continue
@@ -178,6 +205,13 @@ def chinese_dates(view: View) -> Iterator[Span]:
         if span:
             done = span.end
             yield span
+
+
+def _lunar_days(view: View) -> Iterator[Span]:
+    for at in view.places_of("初廿"):
+        found = patterns.LUNAR_DAY.search(view.plain, max(0, at - 2), at + 3)
+        if found and found.start() <= at:
+            yield Span(*found.span(), "DATE")
 
 
 def _chinese_month(view: View, at: int, done: int) -> Span | None:
@@ -201,12 +235,15 @@ def _chinese_month(view: View, at: int, done: int) -> Span | None:
 
 def _chinese_day(view: View, at: int) -> Span | None:
     """A day with no month. 3日 is more often three days."""
-    found = patterns.CHINESE_DAY.search(view.before(at, 6)) if view.plain[at - 1].isdigit() else None
-    if not found or patterns.CHINESE_DURATION.match(view.plain, at + 1):
+    found = patterns.CHINESE_DAY.search(view.before(at, 7)) if view.plain[at - 1].isnumeric() else None
+    if not found or (view.plain[at] == "日" and patterns.CHINESE_DURATION.match(view.plain, at + 1)):
         return None
     start = at - len(found[0])
     led = patterns.LEADS_TO_CHINESE_DAY.search(view.before(start, 2))
     followed = patterns.FOLLOWS_CHINESE_DAY.match(view.plain, at + 1) and not view.before(start, 2).endswith(
         ("后", "前")
     )
-    return Span(start, at + 1, "DATE") if led or followed or "月" in found[0] else None
+    spoken = view.plain[at] == "号" and not patterns.NUMBERED_THING.match(view.plain, at + 1)
+    # 20日 cannot be told from twenty days, unless it stands where a date would.
+    dated = (led or followed) and (found[0].isdigit() or view.plain[at] == "号")
+    return Span(start, at + 1, "DATE") if dated or spoken or "月" in found[0] else None

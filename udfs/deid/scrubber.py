@@ -8,13 +8,16 @@ from ..text.batch import Batch
 from ..text.options import TextOptions
 from ..text.spans import Known, Note, Span, Term
 from . import ages
+from .beside import beside
 from .chinese import finder as chinese
 from .chinese import tagged as chinese_tagged
 from .chinese.cues import Cues
+from .chinese.neighbours import chinese_neighbours
 from .codes import is_measured, shaped_codes
 from .dates import birth_years, numeric_dates, with_weekday
 from .english import finder as english
 from .english import tagged as english_tagged
+from .english.neighbours import english_neighbours
 from .english.proper import proper_names
 from .english.words import Words
 from .known import Recurrences
@@ -42,6 +45,7 @@ class Scrubber:
         allowed = merged(Span(start, end, "") for start, end in self._allowed.find(batch))
         found = not_within((with_weekday(view, span) for span in self._by_rule(words, cues, tagged)), allowed)
         found += not_within(_by_tagger(words, cues, tagged, merged(found)), allowed)
+        found += not_within(_by_neighbours(words, cues, merged(found)), allowed)
         firm = [Span(start, end, "ID") for start, end in self._denied.find(batch)]
         known: list[Span] = []
         recurring: list[Span] = []
@@ -83,9 +87,17 @@ def _by_tagger(words: Words, cues: Cues | None, tagged: Sequence[Span], found: S
         for piece in uncovered(span, found):
             if piece.label in _PROPER:
                 yield from english_tagged.credible(words, piece)
-                yield from chinese_tagged.credible(cues, piece) if cues else ()
+                yield from chinese_tagged.credible(cues, piece, is_rest=piece != span) if cues else ()
             elif piece == span and not is_measured(words.view, span.end):
                 yield span
+
+
+def _by_neighbours(words: Words, cues: Cues | None, found: Sequence[Span]) -> Iterator[Span]:
+    """What is too doubtful by itself, but not next to an identifier."""
+    yield from beside(words.view, found)
+    proper = [span for span in found if span.label in _PROPER]
+    yield from english_neighbours(words, proper)
+    yield from chinese_neighbours(cues, proper) if cues else ()
 
 
 def _values_by_note(batch: Batch, found: Sequence[Span]) -> dict[int, dict[Known, None]]:

@@ -12,16 +12,18 @@ from .model import Scores
 _PRIOR = {HAN: -9.0, None: -7.0, SPACE: -5.5, NEWLINE: -5.5}
 _PRIOR_AFTER = {"link": -6.0, "department": -5.5, "role": -3.5, "relation": -1.5, "label": 0.5}
 _AFTER_BED = -2.0
+# One character names a relative at the start of a clause: 父童年，母梅朵。
+_SHORT_KIN, _AFTER_SHORT_KIN = "父母妻夫子兄弟姐妹侄媳婿", -3.5
 # What a space or a colon between a cue and a name adds.
 _SPACED, _COLON = 1.5, 3.5
 # What the thing after a name adds.
 _ENDING = {HAN: -0.5, None: 0.0, SPACE: 2.0, NEWLINE: 3.0}
 _ENDING_BEFORE = {"link": 0.5, "action": 2.0, "title": 5.5}
-_AGE_AND_SEX, _SPEAKS = 7.0, 2.0
+_AGE_AND_SEX, _OWNS_KIN, _SPEAKS = 7.0, 4.5, 2.0
 # What a title adds to a surname alone, and a word such as 姐 to one character.
 TITLED, FAMILIAR = 7.5, 3.0
 # What each edge of a span that the tagger marked adds.
-_TAGGED = 2.5
+_TAGGED = 3.5
 # Beside another name in a list.
 _LISTED_PRIOR, _LISTED_ENDING = -1.0, 4.0
 
@@ -37,9 +39,16 @@ class Context:
             self._raise_after(cues.end[cues.having(name)], odds, across_marks=name != "link")
         beds = cues.start[(self._points[cues.start] == ord("床")) & (self._classes[cues.start - 1] == DIGIT)]
         self._raise_after(beds + 1, _AFTER_BED, across_marks=True)
+        self.kin = np.array(view.places_of(_SHORT_KIN), dtype=np.int64)
+        self.kin = self.kin[self._classes[self.kin - 1] != HAN]
+        self._raise_after(self.kin + 1, _AFTER_SHORT_KIN, across_marks=False)
         for name, odds in _ENDING_BEFORE.items():
             at = cues.start[cues.having(name)]
             self.ending[at] = np.maximum(self.ending[at], odds)
+        # 米兰的女儿
+        kin = cues.start[cues.having("relation")]
+        owners = kin[self._points[kin - 1] == ord("的")] - 1
+        self.ending[owners] = _OWNS_KIN
         for at in cues.start[cues.having("sex")].tolist():
             self._mark_age_and_sex(at)
         self.titled = np.full(len(self._points), -np.inf, dtype=np.float32)

@@ -28,10 +28,12 @@ def announced(cues: Cues, tagged_names: Sequence[Span]) -> Iterator[Span]:
     yield from chinese_dates(view)
     yield from (Span(start, end, "DATE") for start, end in cues.spans("holiday"))
     for classes, least_digits, label in _LABELS:
-        for start, end in cues.spans(classes):
+        for _, end in cues.spans(classes):
             yield from labelled_code(view, end, least_digits, label)
-            if view.plain.startswith(("微信", "抖音"), start):
-                yield from account_name(view, end)
+            for found in (patterns.SPOKEN_CODE.match(view.plain, end), patterns.ISSUED_CODE.match(view.plain, end)):
+                yield from [Span(*found.span("code"), label)] if found else ()
+    for _, end in cues.spans("account_label"):
+        yield from account_name(view, end)
     for find in (_beds, _document_numbers, _plates, _spoken_numbers):
         yield from find(view)
     yield from PlaceFinder(cues).spans()
@@ -61,7 +63,12 @@ def _plates(view: View) -> Iterator[Span]:
 
 def _spoken_numbers(view: View) -> Iterator[Span]:
     places, done = view.places_of(patterns.SPOKEN_DIGITS), 0
-    for at, seventh in zip(places, places[6:], strict=False):
-        if at >= done and seventh - at <= 12 and (found := patterns.SPOKEN_NUMBER.match(view.plain, at)):
-            done = found.end()
-            yield Span(at, done, "PHONE")
+    for at, third in zip(places, places[2:], strict=False):
+        if at >= done and third - at <= 4:
+            # Some of the digits may be in figures.
+            window = view.before(at, 8)
+            start = at - len(window) + len(window.rstrip("0123456789- "))
+            start += view.plain[start] in "- "
+            if found := patterns.SPOKEN_NUMBER.match(view.plain, start):
+                done = found.end()
+                yield Span(start, done, "PHONE")

@@ -11,10 +11,11 @@ from ...text.spans import Span
 from ..english.words import Is, vocabulary
 from ..lists import by_class
 from ..patterns import chinese as patterns
-from ..patterns.english import INITIALS
+from ..patterns.english import BARE_INITIALS, INITIALS
 from ..view import View
 from .cues import Cues
-from .model import WORD_COHESION, cohesions, is_surname
+from .model import WORD_COHESION, cohesions, is_foreign_to_medicine, is_surname
+from .places import is_generic
 from .readings import Readings
 
 # A reading this sure stands even where the lexicon sees a term.
@@ -32,6 +33,7 @@ def people(cues: Cues, tagged: Sequence[Span]) -> Iterator[Span]:
     yield from _dotted(cues.view)
     yield from _before_titles(cues)
     yield from _before_sex(cues)
+    yield from _signatures(cues)
     for _, end in cues.spans("label relation role"):
         yield from _foreign_after(cues.view, end)
         if (spaced := patterns.SPACED_NAME.match(cues.view.plain, end)) and is_surname(spaced["name"][0]):
@@ -43,14 +45,14 @@ def people(cues: Cues, tagged: Sequence[Span]) -> Iterator[Span]:
 def _likely_names(cues: Cues, tagged: Sequence[Span]) -> list[Span]:
     readings, taken = Readings(cues), set[int]()
     readings.context.heed_tagger(*_edges(tagged))
-    names = found = list(_best(cues.view, readings.scored(readings.likely_starts()), taken))
+    names = found = list(_best(cues, readings.scored(readings.likely_starts()), taken))
     for _ in range(_LIST_ROUNDS):
         if not found:
             break
         starts, ends = _edges(found)
         readings.context.expect_neighbours(starts, ends)
         beside = np.unique(np.concatenate([ends + 1, *((starts - back).clip(0) for back in (3, 4, 5))]))
-        found = list(_best(cues.view, readings.scored(beside), taken))
+        found = list(_best(cues, readings.scored(beside), taken))
         names = names + found
     return names
 
@@ -60,17 +62,26 @@ def _edges(spans: Sequence[Span]) -> tuple[Offsets, Offsets]:
     return starts, ends
 
 
-def _best(view: View, scored: Iterable[tuple[float, int, int]], taken: set[int]) -> Iterator[Span]:
+def _best(cues: Cues, scored: Iterable[tuple[float, int, int]], taken: set[int]) -> Iterator[Span]:
+    view = cues.view
     for odds, start, end in sorted(scored, reverse=True):
-        if not taken.isdisjoint(range(start, end)) or patterns.NOT_AFTER_NAME.match(view.plain, end):
-            continue
-        if odds < 0 and patterns.AFTER_EPONYM.match(view.plain, end):
+        if not taken.isdisjoint(range(start, end)) or _is_no_name(cues, start, end, odds):
             continue
         # 麦氏 is McBurney, and 钱王氏 a married woman.
-        if view.plain[start + 1] != "氏" and (odds > _SURE or not view.term_over(start, end)):
+        if odds > _SURE or not (view.plain[start + 1] == "氏" or view.term_over(start, end)):
             taken.update(range(start, end))
             spelled_by_sound = end - start > 2 and _sound_end(view.plain, start) > end
             yield Span(start, _sound_end(view.plain, start) if spelled_by_sound else end, "NAME")
+
+
+def _is_no_name(cues: Cues, start: int, end: int, odds: float) -> bool:
+    text = cues.view.plain
+    is_kin = cues.at(start)[:2] == (start, end) and cues.is_at(start, "relation")
+    if is_kin or patterns.NOT_AFTER_NAME.match(text, end):
+        return True
+    # 石决 in 石决明30g
+    in_herb = cues.view.batch.classes[end] == HAN and patterns.NOT_AFTER_NAME.match(text, end + 1)
+    return odds < 0 and bool(in_herb or patterns.AFTER_EPONYM.match(text, end))
 
 
 def _rolls(cues: Cues, names: list[Span]) -> Iterator[Span]:
@@ -121,6 +132,8 @@ def _dotted(view: View) -> Iterator[Span]:
 
 def _before_titles(cues: Cues) -> Iterator[Span]:
     for title, _ in cues.spans("title"):
+        if _is_lone_character(cues, title - 1):
+            yield Span(title - 1, title, "NAME")
         start = _sound_start(cues.view, title)
         apart = title - start == 2 and cues.view.batch.classes[start - 1] != HAN
         if (
@@ -131,16 +144,34 @@ def _before_titles(cues: Cues) -> Iterator[Span]:
             yield Span(start, title, "NAME")
 
 
+def _is_lone_character(cues: Cues, at: int) -> bool:
+    """Before a title, even a character that no list has as a surname is one: 步教授."""
+    classes = cues.view.batch.classes
+    apart = classes[at - 1] != HAN or cues.is_at(at - 1, "link")
+    unlisted = classes[at] == HAN and not cues.at(at)[2] and not is_generic(cues.view.plain[at])
+    return apart and unlisted and is_foreign_to_medicine(cues.view.plain[at : at + 2])
+
+
+def _signatures(cues: Cues) -> Iterator[Span]:
+    """A few characters that stand alone after the last sentence of a note."""
+    view = cues.view
+    for end in view.batch.ends.tolist():
+        window = view.before(end, 8)
+        if (found := patterns.SIGNATURE.search(window)) and is_surname(found["name"][0]):
+            start, last = (end - len(window) + at for at in found.span("name"))
+            clinical = view.term_over(start, last) or cues.any_in(start, last, "never title role")
+            if not clinical and is_foreign_to_medicine(found["name"]):
+                yield Span(start, last, "NAME")
+
+
 def _before_sex(cues: Cues) -> Iterator[Span]:
     """The field before the sex and age at the head of a record, whatever its characters."""
     for sex, _ in cues.spans("sex"):
         found = patterns.FIELD_BEFORE_SEX.search(window := cues.view.before(sex, 12))
         if found and patterns.SEX_AND_AGE.match(cues.view.plain, sex):
             start, end = (sex - len(window) + at for at in found.span("name"))
-            if (
-                not cues.any_in(start, end, "role relation label never")
-                and min(cohesions(cues.view.batch, start, end)) < WORD_COHESION
-            ):
+            everyday = end - start > 2 and min(cohesions(cues.view.batch, start, end)) >= WORD_COHESION
+            if not everyday and not cues.any_in(start, end, "role relation title label never department"):
                 yield Span(start, end, "NAME")
 
 
@@ -155,7 +186,8 @@ def _foreign_after(view: View, cue_end: int) -> Iterator[Span]:
         word = patterns.LATIN_NAME.match(view.folded, start)
         kind = vocabulary().get(word["first"].lower(), 0) if word else 0
         named = word and (kind & Is.COMMON_NAME or not kind & Is.MEANINGFUL)
-        if found := word if named else INITIALS.match(view.folded, start):
+        initials = INITIALS.match(view.folded, start) or (":" in window and BARE_INITIALS.match(view.folded, start))
+        if found := word if named else initials:
             yield Span(*found.span(), "NAME")
 
 

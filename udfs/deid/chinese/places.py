@@ -9,9 +9,9 @@ from ...text.spans import Span
 from ..lists import by_class
 from ..patterns import chinese as patterns
 from .cues import Cues
-from .model import WORD_COHESION, cohesions
+from .model import WORD_COHESION, cohesions, is_foreign_to_medicine, reads_as_proper
 
-_LONGEST = 20
+_LONGEST, _LONGEST_VENUE = 20, 6
 _STOPS = "stop label role relation title resides address_label employer_label sex"
 _LEADING = "locative resides address_label employer_label"
 _PLACES = "place city province"
@@ -21,6 +21,11 @@ _DIVISIONS = "division doubtful_division"
 @cache
 def _listed(name: str) -> frozenset[str]:
     return frozenset((by_class("chinese_cues.txt") | by_class("chinese_places.txt.gz"))[name])
+
+
+def is_county(name: str) -> bool:
+    """Whether a name is a county's, without its suffix."""
+    return name in _listed("county")
 
 
 def is_generic(stem: str) -> bool:
@@ -47,6 +52,7 @@ class PlaceFinder:
         self._classes = cues.view.batch.classes.data
         self._stops, self._leading, self._places = map(cues.bits, (_STOPS, _LEADING, _PLACES))
         self._located = self._places | cues.bits("division")
+        self._not_in_venues = self._stops | cues.bits("province never plain department")
 
     def spans(self) -> Iterator[Span]:
         cues = self._cues
@@ -58,8 +64,12 @@ class PlaceFinder:
             yield from self._listed_place(start, end)
         for _, end in cues.spans("locative resides city province"):
             yield from self._county(end)
+        for start, end in cues.spans("locative resides"):
+            # These are more often part of a word: 月经, 既往.
+            yield from () if self._text[start:end] in ("经", "自", "系", "往") else self._venue(end)
         for start, end in cues.spans("institution"):
-            if cues.is_at(start - 1, "locative link") and not self._is_bound(end - 1):
+            led = cues.is_at(start - 1, "locative link") or not self._is_bound(start - 1)
+            if led and not self._is_bound(end - 1) and not self._view.term_over(start, end):
                 yield Span(start, end, "ORGANIZATION")
         for start, _ in cues.spans("occupied"):
             yield from self._where_occupied(start)
@@ -88,15 +98,17 @@ class PlaceFinder:
         if self._classes[at - 1] != HAN or self._text[at] not in "家和天月日来前后有时行同年向":
             return False
         before = self._cues.at(at - 1)[2]
-        if before & self._located:
+        # 航天医院
+        is_word = not before and self._is_bound(at - 1) and is_foreign_to_medicine(self._text[at - 1 : at + 1])
+        if is_word or before & self._located:
             return True
         return self._text[at] in "家和来日" and suffix - at < 3 and not before & self._stops
 
     def _facility(self, suffix: int, end: int) -> Iterator[Span]:
         stem = self._stem(suffix)
-        number = patterns.HOSPITAL_NUMBER.search(self._view.before(suffix, 8)) if not stem.text else None
-        if number:
-            yield Span(suffix - len(number[0]), end, "ORGANIZATION")
+        number = patterns.HOSPITAL_NUMBER.search(self._view.before(stem.start, 8))
+        if number and (not stem.text or stem.inside & self._places):
+            yield Span(stem.start - len(number[0]), end, "ORGANIZATION")
         elif self._names_a_facility(stem, suffix, end):
             yield Span(stem.start, end, "ORGANIZATION")
 
@@ -107,6 +119,9 @@ class PlaceFinder:
             and len(stem.text) + end - suffix > 3 - self._text[suffix].isnumeric()
         )
         if nearest and not self._view.before(stem.start, 2).endswith(("当地", "本地", "上级")):
+            return True
+        # 三院 and 四医院
+        if stem.before & self._leading and self._text[stem.start] in "二三四五六七八九" and len(stem.text) < 2:
             return True
         if len(stem.text) < 2 or is_generic(stem.text):
             return False
@@ -167,13 +182,33 @@ class PlaceFinder:
         """A county without its suffix, after a word that leads to a place: 家住浏阳."""
         at += self._text[at] == " "
         for end in (at + 3, at + 2):
-            if (
-                self._text[at:end] in _listed("county")
-                and not self._is_bound(end - 1)
-                and not self._view.term_over(at, end)
-            ):
+            if is_county(self._text[at:end]) and not self._is_bound(end - 1) and not self._view.term_over(at, end):
                 yield self._with_tail(at, end)
                 return
+
+    def _venue(self, start: int) -> Iterator[Span]:
+        """A name with no suffix, between a word that leads to a place and what was done there: 在益丰买药."""
+        start += self._text[start] in "过了"
+        for end in range(start + 1, start + _LONGEST_VENUE + 1):
+            if self._classes[end - 1] != HAN or self._cues.at(end - 1)[2] & self._not_in_venues:
+                return
+            if end - start > 1 and patterns.DONE_AT_VENUE.match(self._text, end):
+                yield from self._proper_part(start, end)
+                return
+
+    def _proper_part(self, start: int, end: int) -> Iterator[Span]:
+        # 青石岭休养
+        if end - start > 3 and self._is_bound(end - 2) and not reads_as_proper(self._text[end - 2 : end]):
+            end -= 2
+        name = self._text[start:end]
+        # A mark after it says less than a verb does.
+        weigh = any if self._classes[end] == HAN else all
+        if (
+            weigh((is_foreign_to_medicine(name), reads_as_proper(name)))
+            and not is_generic(name)
+            and not self._view.term_over(start, end)
+        ):
+            yield Span(start, end, "LOCATION")
 
     def _is_free(self, at: int) -> bool:
         """Whether a place's name may start after an offset."""

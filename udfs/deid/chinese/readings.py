@@ -21,9 +21,13 @@ _THREE, _TWO, _FOUR, _GIVEN_ONLY, _DOUBLED, _PET = -0.5, -1.2, -5.0, -3.0, -3.5,
 # What a surname of two characters adds, and 某 after a surname.
 _COMPOUND, _HIDDEN = 11.0, 9.0
 # For each character that is part of a word such as 医生 or 长子.
-_IN_CUE = -3.0
+_IN_CUE, _IN_KIN = -3.0, -6.0
 # No pair of characters repels by more than this, or a misprint would pass for a name.
 _LEAST_COHESION = -1.0
+# Many names are words too, as 温暖 is. In a likely place, a word that medicine has no use for counts only this far.
+_WORD_AS_NAME = 0.0
+# A likely place: after a role, or alone in its field.
+_AFTER_ROLE, _ALONE = -3.5, -2.5
 # Below even odds, since a name left in costs more than a word taken out.
 _THRESHOLD = -4.0
 # An offset is tried only if its first character and its context come this near the threshold.
@@ -45,6 +49,8 @@ class Readings:
         self._symbols = np.pad(symbols(batch), (0, _LONGEST), constant_values=ord(","))
         usable = np.where(batch.classes == HAN, np.float32(0), np.float32(-np.inf))
         usable[cues.covered("role relation title label action unlikely")] = _IN_CUE
+        usable[cues.covered("relation title")] = _IN_KIN
+        usable[self.context.kin] = _IN_KIN
         usable[cues.covered("never")] = -np.inf
         usable = np.pad(usable, (0, _LONGEST), constant_values=-np.inf)
         self._surname, self._given = model.surname[self._symbols] + usable, model.given[self._symbols] + usable
@@ -95,8 +101,13 @@ class Readings:
 
     def _cohesion(self, start: Offsets, length: int) -> Scores:
         total = np.zeros(len(start), dtype=np.float32)
+        prior, ending = self.context.prior[start], self.context.ending.take(start + length, mode="clip")
+        cued = ((prior >= _AFTER_ROLE) & (ending >= 0)) | (prior + ending >= _ALONE)
         for step in range(-1, length):
-            pair = self._model.cohesion(self._symbols[start + step], self._symbols[start + step + 1])
+            first, second = self._symbols[start + step], self._symbols[start + step + 1]
+            pair = self._model.cohesion(first, second)
+            if 0 <= step < length - 1:
+                pair = np.where(cued & ~self._model.is_clinical(first, second), pair.clip(max=_WORD_AS_NAME), pair)
             total += np.maximum(pair, _LEAST_COHESION)
         return total
 

@@ -6,31 +6,48 @@ from ...text.batch import HAN
 from ...text.spans import Span
 from ..patterns import chinese as patterns
 from .cues import Cues
-from .model import WORD_COHESION, cohesions, is_given, is_surname
+from .model import WORD_COHESION, cohesions, is_foreign_to_medicine, is_given, is_surname, reads_as_proper
 from .people import is_spelled_by_sound
-from .places import is_generic
+from .places import is_county, is_generic
 
 _LONGEST = 30
-_AROUND_NAMES = "link role relation title label action familiar"
-_AROUND_PLACES = "stop link role relation title label province address_label employer_label"
+_LABELS = "label id_label short_id_label phone_label"
+_AROUND_NAMES = f"link role relation title action familiar {_LABELS}"
+_AROUND_PLACES = f"stop link role relation title province address_label employer_label {_LABELS}"
 _LEADS = "locative resides address_label employer_label place city"
 
 
-def credible(cues: Cues, span: Span) -> Iterator[Span]:
-    """The part of a span that can be what the tagger says it is."""
+def credible(cues: Cues, span: Span, is_rest: bool) -> Iterator[Span]:
+    """The part of a span that can be what the tagger says it is. `is_rest`: the rules found its other part."""
     view, is_name = cues.view, span.label == "NAME"
     start, end = span.start, min(span.end, span.start + _LONGEST)
     start, end = _trimmed(cues, start, end, _AROUND_NAMES if is_name else _AROUND_PLACES)
     if start >= end or view.term_over(start, end) or cues.any_in(start, end, "never"):
         return
     left, *inner, right = cohesions(view.batch, start - 1, end + 1)
-    # Characters that all hold together are an everyday word.
-    everyday = bool(inner) and min(inner) > WORD_COHESION
+    # Characters that all hold together, and that notes use, are an everyday word.
+    everyday = bool(inner) and min(inner) > WORD_COHESION and not is_foreign_to_medicine(view.plain[start:end])
     cuts_a_word = any(
         odds > WORD_COHESION and view.batch.classes[at] == HAN for odds, at in ((left, start - 1), (right, end))
     )
-    if not cuts_a_word and (_is_person if is_name else _is_place)(cues, start, end, everyday):
+    finishes = is_rest and (start == span.start or end == span.end) and _is_rest(cues, start, end, right)
+    if finishes or (not cuts_a_word and (_is_person if is_name else _is_place)(cues, start, end, everyday)):
         yield Span(start, end, span.label)
+
+
+def _is_rest(cues: Cues, start: int, end: int, right: float) -> bool:
+    text = cues.view.plain[start:end]
+    if not text.isalpha() or right > WORD_COHESION or is_generic(text) or cues.any_in(start, end, "stop action"):
+        return False
+    # One character that runs on into other text is as likely a verb.
+    if (
+        len(text) == 1
+        and cues.view.batch.classes[end] == HAN
+        and cues.view.batch.classes[start - 1] == HAN
+        and not cues.is_at(end, _AROUND_NAMES)
+    ):
+        return False
+    return reads_as_proper(text) or is_spelled_by_sound(text) or (len(text) > 1 and is_foreign_to_medicine(text))
 
 
 def _trimmed(cues: Cues, start: int, end: int, edges: str) -> tuple[int, int]:
@@ -62,6 +79,8 @@ def _is_place(cues: Cues, start: int, end: int, everyday: bool) -> bool:
     stem = text[: max(0, cues.at(end - 1)[0] - start)] if suffixed else text
     if not text.isalnum() or len(stem) < 2 or is_generic(stem):
         return False
+    if is_county(text):
+        return True
     if cues.is_at(start - 1, _LEADS):
-        return not everyday or len(text) > 2 or is_spelled_by_sound(text)
-    return suffixed or (len(text) > 2 and not everyday)
+        return not everyday or len(text) > 2 or is_spelled_by_sound(text) or reads_as_proper(text)
+    return suffixed or (not everyday and (len(text) > 2 or reads_as_proper(text)))

@@ -182,3 +182,17 @@ def labelled_places(words: Words) -> Iterator[Span]:
             named = head & Is.CAPITAL and not head & (Is.FUNCTION | Is.GENERIC | Is.CLINICAL | Is.REGION | Is.SINGLE)
             if value and (is_address if value[0].isdigit() else named and words.start[index + 1] == start):
                 yield Span(start, start + len(value), "LOCATION" if is_address else "ORGANIZATION")
+
+
+def numbered_places(words: Words) -> Iterator[Span]:
+    """Roads, wings and crossings that a number names: "Route 9", "4 West", "at Division and 82nd"."""
+    view, having = words.view, words.having
+    for index in words.where(having(Is.NUMBERED_PLACE) & having(Is.CAPITAL)):
+        if found := patterns.NUMBERED_PLACE.match(view.folded, words.start[index]):
+            yield Span(*found.span(), "LOCATION")
+    for index in words.where(having(Is.WING) & having(Is.CAPITAL)):
+        if found := patterns.WING.search(view.before(words.start[index], 5)):
+            yield Span(words.start[index] - len(found[0]), words.end[index], "LOCATION")
+    for index in words.where(having(Is.PLACE_BEFORE) & (having(Is.CAPITAL, 1) | having(Is.GLUED, 1))):
+        if found := patterns.CROSSING.match(view.folded, words.end[index] + 1):
+            yield Span(*found.span(), "LOCATION")

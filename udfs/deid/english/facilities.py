@@ -14,6 +14,8 @@ _NAMING_IN_ANY_CASE = ("st", "saint", "mercy", "memorial", "mount", "mayo")
 
 def _in_run(words: Words, index: int, shouted: bool) -> bool:
     kind = words.kind[index]
+    if words.text[index].endswith("day") and kind & Is.KEPT:
+        return False
     if not kind & Is.CAPITAL or kind & (Is.FUNCTION | Is.ID_LABEL | Is.MONTH | Is.MOVED | Is.AUTHORING | Is.GLUED):
         return False
     if kind & Is.FACILITY_WORD:

@@ -172,17 +172,21 @@ def name_span(words: Words, first: int, last: int, label: str = "NAME") -> Span:
     return Span(words.start[first], end, label)
 
 
+def _starts_listed_name(words: Words, index: int) -> bool:
+    return may_be_name(words, index + 1 if words.kind[index] & Is.SINGLE and words.gap(index + 1) == "'" else index)
+
+
 def listed_after(words: Words, last: int) -> Iterator[Span]:
     """The names that follow one in a list: "Drs. Lee, Long and Young"."""
     for _ in range(_LONGEST_LIST):
         conjoined = words.text[last + 1] == "and" and words.gap(last + 1) in (" ", ", ") and words.gap(last + 2) == " "
         first = last + 1 + conjoined
-        if not conjoined and words.gap(first) not in (" & ", "/", " / ", ", "):
+        if not conjoined and words.gap(first) not in (" & ", "/", " / ", ", ", "; "):
             return
         kind = words.kind[first]
         if kind & Is.CASE != words.kind[last] & Is.CASE or kind & (Is.CREDENTIAL | Is.REGION | Is.KEPT):
             return
-        if not may_be_name(words, first) or words.mark_after(first) == ":":
+        if not _starts_listed_name(words, first) or words.mark_after(first) == ":":
             return
         last = last_word(words, first)
         yield name_span(words, first, last)

@@ -50,6 +50,8 @@ def _surely_starts_name(words: Words, index: int) -> bool:
     kind = words.kind[index]
     if kind & Is.TITLE or (words.mark_after(index) == ":" and kind & Is.ORDINARY and not kind & Is.NAME):
         return False
+    if kind & Is.SINGLE and words.text[index - 1] == "dr" and words.mark_after(index) in ".,;\n":
+        return True
     if words.is_title_case(index):
         return bool(kind & Is.NAME) or not kind & (Is.FUNCTION | Is.ROLE | Is.GENERIC) or is_initial(words, index)
     if kind & NEVER:
@@ -119,6 +121,9 @@ def _follows_role(words: Words, role: int, name: int, labelled: bool) -> bool:
         return bool(kind & (Is.CAPITAL | Is.GIVEN) or not kind & Is.MEANINGFUL)
     if labelled and kind & Is.COMMON_NAME and kind & Is.CAPITAL and not kind & NEVER and last_word(words, name) > name:
         return True
+    # "grandpa Dutch's pills"
+    if cue & (Is.RELATION | Is.CAPITAL) == Is.RELATION and words.gap(name) == " " and words.is_possessive(name):
+        return words.is_title_case(name) and not is_eponym(words, name)
     generic = kind & (Is.GENERIC | Is.COMMON_NAME) == Is.GENERIC
     if generic or kind & (NEVER | Is.SINGLE | Is.KEPT | Is.REGION | Is.PERSON_VERB) or is_eponym(words, name):
         return False
@@ -130,13 +135,14 @@ def _follows_role(words: Words, role: int, name: int, labelled: bool) -> bool:
     if labelled:
         return bool(cue & Is.STAFF) and not kind & Is.CLINICAL and not words.following(name) & Is.CLINICAL
     # "his wife Comfort": only a name takes a capital there.
-    return bool(cue & (Is.RELATION | Is.NAMING)) and not cue & Is.CAPITAL and words.gap(name) in (" ", ", ", " (")
+    in_prose = not cue & Is.CAPITAL or words.following(name) & (Is.PERSON_VERB | Is.CAPITAL) == Is.PERSON_VERB
+    return bool(cue & (Is.RELATION | Is.NAMING)) and in_prose and words.gap(name) in (" ", ", ", " (")
 
 
 def before_credentials(words: Words) -> Iterator[Span]:
     having = words.having
     dotted = having(Is.SINGLE) & having(Is.SINGLE, 1)
-    led = having(Is.CAPITAL, -1) & ~having(Is.FUNCTION, -1) & having(Is.CAPITAL)
+    led = (having(Is.CAPITAL, -1) | ~having(Is.MEANINGFUL, -1)) & ~having(Is.FUNCTION, -1) & having(Is.CAPITAL)
     for index in words.where(
         ((having(Is.CREDENTIAL) & (having(Is.SHOUTED) | ~having(Is.FUNCTION | Is.ROLE))) | dotted) & led
     ):
@@ -145,16 +151,11 @@ def before_credentials(words: Words) -> Iterator[Span]:
             continue
         if gap not in (" ", ", ", ",", "., ") or words.kind[last] & (Is.GENERIC | Is.CREDENTIAL):
             continue
+        if not words.kind[last] & Is.CAPITAL:
+            login = patterns.LOGIN.search(words.view.cased_before(words.start[index]))
+            yield from [Span(words.start[index] - len(login[0]), words.end[last], "NAME")] if login else ()
+            continue
         first = first_word(words, last)
         whole = first < last and gap != " " and words.kind[last] & (Is.CLINICAL | Is.NAME) != Is.CLINICAL
         if whole or (may_be_name(words, last) and (len(words.text[last]) > 3 or words.kind[last] & Is.NAME)):
             yield name_span(words, first, last)
-
-
-def dotted_initials(words: Words) -> Iterator[Span]:
-    """Initials that stand for a patient: "H.K., 61F"."""
-    single = words.having(Is.SINGLE) & words.having(Is.CAPITAL)
-    for index in words.where(single & words.having(Is.SINGLE, 1)):
-        found = patterns.INITIALS.match(words.view.folded, words.start[index])
-        if found and patterns.DEMOGRAPHICS.match(words.view.plain, found.end()):
-            yield Span(*found.span(), "NAME")

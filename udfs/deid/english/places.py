@@ -8,8 +8,11 @@ from .words import Is, Words
 
 # Words that notes often capitalise with no name in mind.
 COMMONPLACE = Is.CLINICAL | Is.GENERIC | Is.KEPT | Is.FUNCTION | Is.SINGLE | Is.ROLE | Is.HEAD | Is.REGION | Is.MONTH
+_HOSPITAL_LETTERS = ("mc", "gh", "mh", "ims")
+_GENUS_ENDINGS = ("illus", "coccus", "ium", "ella", "monas", "bacter", "myces", "plasma", "virus", "ococci")
 _WEAK_PREPOSITIONS = ("", "of", "to", "for")
-_MEETING = ("with", "by", "per", "told", "called")
+# These lead into the middle of a sentence, as a space does.
+_ASIDE = (" (", ", ", ' "')
 
 
 def place_at(words: Words, index: int) -> Span | None:
@@ -45,7 +48,7 @@ def place_at(words: Words, index: int) -> Span | None:
 def _is_lower_case_town(words: Words, index: int) -> bool:
     listed = words.kind[index] & (Is.TOWN | Is.INSTITUTION) and not words.kind[index] & Is.MEANINGFUL
     led = words.previous(index) & Is.PLACE_BEFORE and words.text[index - 1] not in ("of", "for")
-    return bool(listed and led) and not is_eponym(words, index)
+    return bool(listed and (led or words.kind[index] & Is.INSTITUTION)) and not is_eponym(words, index)
 
 
 def _before_state(words: Words, last: int) -> bool:
@@ -59,7 +62,12 @@ def _names_in_capitals(words: Words, run: range, sited: bool) -> bool:
         return True
     word = words.text[run.start]
     like_a_hospital = len(word) > 4 or (len(word) > 2 and (word.endswith(("h", "mc")) or word[0] == "u"))
-    return sited and like_a_hospital and is_unlisted(words, run.start)
+    # In a note that has small letters, GOSH is no everyday word.
+    stands_out = (
+        len(word) > 3 and not words.kind[run.start] & COMMONPLACE and not words.kind[run.start - 1] & Is.CAPITAL
+    )
+    acronym = like_a_hospital and is_unlisted(words, run.start)
+    return (acronym and (sited or word.endswith(_HOSPITAL_LETTERS))) or (sited and stands_out)
 
 
 def _names_in_title_case(words: Words, run: range, sited: bool) -> bool:
@@ -83,8 +91,11 @@ def capitalised_phrase(words: Words, index: int) -> Span | None:
     if kind & (COMMONPLACE | Is.CASE | Is.FACILITY) != Is.CAPITAL or not kind & (Is.ORDINARY | Is.TOWN | Is.NAME):
         return None
     first, last = proper_run(words, index)
+    # "Attends Bright Horizons"
+    first += first < index and bool(words.kind[first] & Is.PERSON_VERB)
     before, after = words.previous(first), words.following(last)
-    if not before or before & Is.CAPITAL or words.text[first - 1] in ("a", "an"):
+    amid_sentence = before and before & (Is.CAPITAL | Is.PERSON_VERB) != Is.CAPITAL
+    if not (amid_sentence or (first < last and words.gap(first) in _ASIDE)) or words.text[first - 1] in ("a", "an"):
         return None
     if any(kind & (Is.KEPT | Is.SHOUTED | Is.GENERIC | Is.HEAD | Is.REGION) for kind in words.kind[first : last + 1]):
         return None
@@ -96,5 +107,6 @@ def capitalised_phrase(words: Words, index: int) -> Span | None:
         return None
     if first < last:
         return name_span(words, first, last, "ORGANIZATION")
-    met = words.text[first - 1] in _MEETING and after & (Is.CLINICAL | Is.FUNCTION) != Is.CLINICAL
-    return name_span(words, first, last) if met else None
+    before_noun = after & (Is.CLINICAL | Is.FUNCTION | Is.PERSON_VERB) == Is.CLINICAL
+    is_germ = words.text[first].endswith(_GENUS_ENDINGS)
+    return None if before_noun or is_germ or words.text[first - 1] == "the" else name_span(words, first, last)

@@ -14,6 +14,8 @@ from .names import first_word, is_unlisted, last_word, listed_after, name_span
 from .places import COMMONPLACE, capitalised_phrase, place_at
 from .words import Is, Words
 
+_BEFORE_PEOPLE = Is.PERSON_BEFORE | Is.PERSON_VERB
+
 
 def proper_names(words: Words) -> Iterator[Span]:
     having = words.having
@@ -86,8 +88,7 @@ def _is_bare_name(words: Words, index: int, first: int, last: int) -> bool:
     kind, word = words.kind[index], words.text[index]
     if _has_article(words, first) and not (first < last and words.kind[first] & Is.GIVEN):
         # "a Kelly was placed", but "the Okafor family".
-        before_noun = words.following(last) and not words.following(last) & Is.FUNCTION
-        return words.text[first - 1] == "the" and bool(kind & (Is.NAME | Is.TOWN) and before_noun)
+        return words.text[first - 1] == "the" and _is_named_after_the(words, index, first, last)
     if kind & (Is.NAME | Is.TOWN):
         # Wu and Li, unless a value follows.
         is_surname = kind & Is.SYLLABLE and kind & Is.COMMON_NAME
@@ -100,7 +101,19 @@ def _is_bare_name(words: Words, index: int, first: int, last: int) -> bool:
         return False
     if not is_unlisted(words, index):
         return False
+    if len(word) == 3 and (words.previous(first) & _BEFORE_PEOPLE or words.following(last) & Is.PERSON_VERB):
+        return True
     return len(word) > 3 or (first < last and (len(word) > 2 or bool(kind & Is.SYLLABLE)))
+
+
+def _is_named_after_the(words: Words, index: int, first: int, last: int) -> bool:
+    after = words.following(last)
+    before_noun = bool(after) and not after & Is.FUNCTION
+    if before_noun and words.kind[index] & (Is.NAME | Is.TOWN):
+        return True
+    # "behind the Safeway", "the Broxtowe estate"
+    placed = after & (Is.DISTRICT | Is.FACILITY) or (before_noun and after & (Is.ORDINARY | Is.CLINICAL) == Is.ORDINARY)
+    return bool(placed or words.previous(first - 1) & Is.NEAR) and is_unlisted(words, index)
 
 
 def _is_word_as_name(words: Words, index: int, first: int, last: int) -> bool:
@@ -108,7 +121,8 @@ def _is_word_as_name(words: Words, index: int, first: int, last: int) -> bool:
     kind, other = words.kind[index], words.kind[last]
     if not kind & Is.COMMON_NAME:
         paired = last > index and kind & Is.GIVEN and other & Is.COMMON_NAME
-        return bool(paired) and not (kind | other) & Is.CLINICAL
+        rare = first == last and kind & Is.GIVEN and not kind & (Is.CLINICAL | Is.KEPT | Is.REGION | Is.MONTH)
+        return (bool(paired) and not (kind | other) & Is.CLINICAL) or bool(rare and _stands_for_a_person(words, index))
     if patterns.DEMOGRAPHICS.match(words.view.plain, words.end[last]):
         return True
     if last > index and kind & Is.GIVEN:

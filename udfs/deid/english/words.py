@@ -28,6 +28,7 @@ class Is:
     STREET, STREET_SHORT, STREET_BEFORE, DWELLING, DISTRICT = _bits(5)
     ADDRESS_LABEL, EMPLOYER_LABEL, ID_LABEL, NUMBER_LABEL, PHONE_LABEL = _bits(5)
     MONTH, SEASON, HOLIDAY, NUMERAL, SPELLING, GREAT_AGE, SEX = _bits(7)
+    ORDINAL, DOTTED, WING, NUMBERED_PLACE, NEAR = _bits(5)
     # How the word is written here: first letter a capital, all capitals, one letter, joined to a digit.
     CAPITAL, SHOUTED, SINGLE, GLUED = _bits(4)
 
@@ -66,9 +67,11 @@ class Words:
         text = spaced.tobytes().decode("utf-32-le").split()
         kind = np.fromiter(map((vocabulary() if text else {}).get, text, repeat(0)), dtype=np.int64, count=len(text))
         single = end - start == 1
+        # The plural of an abbreviation, as in SCDs, is in capitals too.
+        closing = end - 1 - ((batch.folded_points[end - 1] == ord("s")) & (end - start > 3))
         for bit, holds in (
             (Is.CAPITAL, batch.folded_points[start] != batch.plain_points[start]),
-            (Is.SHOUTED, (batch.folded_points[end - 1] != batch.plain_points[end - 1]) & ~single),
+            (Is.SHOUTED, (batch.folded_points[closing] != batch.plain_points[closing]) & ~single),
             (Is.SINGLE, single),
             (Is.GLUED, (batch.classes[start - 1] == DIGIT) | (batch.classes[end] == DIGIT)),
         ):

@@ -24,6 +24,8 @@ CORPORA = ("ner_cehr_zh", "ner_cmedqa_zh", "assertion_cmdd_zh")
 EVERYDAY_COUNT = 150
 # A pair is stored only if it is this many times likelier than its characters make it.
 LEAST_GAIN = 1.5
+# A pair is clinical once medical text has it so many times.
+LEAST_CLINICAL = 3
 
 
 def _shares(counts: Mapping[str, float]) -> Shares:
@@ -127,6 +129,15 @@ def write_pinyin() -> None:
         if (syllable := read(character)[0]).isascii():
             syllables[syllable].append(character)
     write_list("pinyin.txt.gz", syllables)
+
+
+def write_clinical_pairs(corpora: Path) -> None:
+    """The pairs of Chinese characters that medical text uses."""
+    points = symbols(Batch(list(texts(corpora, CORPORA))))
+    first, second = points[:-1], points[1:]
+    chinese = np.minimum(first, second) > ord("z")
+    pairs, counts = np.unique((first * PLANE + second)[chinese], return_counts=True)
+    np.savez_compressed(HERE / "clinical_pairs.npz", pairs=pairs[counts >= LEAST_CLINICAL].astype(np.uint32))
 
 
 def write_name_model(corpora: Path) -> None:

@@ -19,6 +19,7 @@ FIELD = Pattern(rf"(?:\ {{0,3}}:\ {{0,3}}|[为是]|\ {{1,3}}) (?P<value> (?:(?!{
 SPACED_NAME = Pattern(rf"""
     [\ :]{{1,5}} (?P<name> {HAN} (?P<gap>\ {{1,2}}) {HAN} (?: (?P=gap) {HAN} (?!\ {{0,4}}{HAN}\ ?:) )? ) (?!{HAN}|\ ?:)
 """)
+SIGNATURE = Pattern(rf"(?:。\s{{0,2}}|\n) (?P<name>{HAN}{{2,3}}) \s{{0,3}} \Z")
 NO_ANSWER = Pattern("无|不详|未|同上|本地|当地|本市|原籍|退休|务农|待业|暂无|否认|个体|自由|[-/]")
 
 AGE_AND_SEX = Pattern(r"[\ ,(|/]{0,4} (?:性别:?)? (?: [男女]性?(?![^\W\d]) | [fm][\ /] | \d{1,3}岁 )")
@@ -39,3 +40,15 @@ AFTER_NAME = Pattern(rf"\ ?(?:{_TITLES}|本人|家属|的(?:家|[父母妻丈儿
 BEFORE_NAME = Pattern(
     r"(?:姓名|患者|患儿|病人|产妇|签名|签字|联系人|家属|医[师生]|护士|[名叫嘱]|告知|通知) [\ :]{0,3} \Z"
 )
+# Everyday words that close the name of a place or a firm, once its start is known.
+TRADE = Pattern("""
+    科技 | 物流 | 保险 | 电子 | 机械 | 建筑 | 建材 | 石材 | 化工 | 纺织 | 食品 | 实业 | 地产 | 物业 | 汽修
+  | 装饰 | 餐饮 | 制药 | 快递 | 家政 | 妇产 | 妇儿 | 妇幼 | 口腔 | 眼科 | 疾控
+""")
+PLACE_TAIL = Pattern("(?: 公园 | 车站 | [东西南北]院 | [园苑楼坳里府庭湾岙冲塘坝峪所](?![面边头上下以有见]) ){1,2}")
+# What is done at a hospital, a shop or a town.
+DONE_AT_VENUE = Pattern(r"""
+    住[院过] | 就诊 | 看[过了病的] | [买做查摔玩吃] | 治疗 | 确诊 | [回赶转过]来 | 那边 | 附近 | 门口 | 对面
+  | 旁边 | 一带 | 开[的了] | 配[的了药] | 生的 | 复[查诊] | 随访 | [体产]检 | [昏晕]倒 | 输液 | 手术 | 健身
+  | 测序 | 检测 | 来诊 | 逛 | 休养 | 实习 | 念书 | 定做 | [,。;]
+""")

@@ -17,7 +17,7 @@ SCORE = Pattern(
 CHINESE_HEAD = Pattern(r"""
     (?:'?s)? [\ ),]{0,2} (?: [ivx\d]{0,3}[级期型] | 综合[征症] | 分[级期型] | 评分 | 量表 | 试验 | 反射 | 吻合
       | 指数 | 比值 | 标准 | 染色 | [氏征症病点区环线管囊术法瘤孔位钳针] | 手术 | 导管 | 支架
-      | 细胞 | 小体 | 现象 | 畸形 | 骨折 | 方案 | 脑[病炎] | 失语 | 麻痹 )
+      | 菊形 | 细胞 | 小体 | 现象 | 畸形 | 骨折 | 方案 | 脑[病炎] | 失语 | 麻痹 )
 """)
 # After a name at the head of a note or in a list: its age and sex, or a record number.
 DEMOGRAPHICS = Pattern(r"""
@@ -67,3 +67,22 @@ FIELD = Pattern(r"""
     \ {0,3}:[\ \t]{0,12} (?P<value> (?: (?!\ \ |\ [A-Za-z]{2,12}:|\.\ [A-Z][a-z]{0,20}\ [a-z]) [^\n\0|;\t] ){3,120} )
 """)
 POSTCODE = Pattern(r"(?:\ code)?(?:\ is)?[\ :\#]{1,3}(?P<value>\d{3,6}(?:[-\ ]\d{2,4})?)\b")
+NICKNAME = Pattern(r"""\ (?:\(?["“']|\((?:aka|goes\ by)\ ) (?P<name>[A-Z][a-z]{1,15}(?:\ [A-Z][a-z]{1,15})?) ["”')]""")
+HOUSE_BEFORE = Pattern(r"(?<![\w/.:-]) \d{1,5}[a-z]?(?:/\d{1,4})?,?\ \Z")
+POSTCODE_AFTER = Pattern(r"""
+    (?:[\s,]{1,4}[A-Za-z]{2,12}){0,3} [\s,]{1,4} (?P<code>(?!(?:19|20)\d\d\b)\d{4,6}(?:-\d{3,4})?) (?![\w:/]|\.\d)
+""")
+NUMBERED_PLACE = Pattern(r"""
+    (?:Route|Road|Rte\.?|Highway|Hwy\.?|Interstate|Exit|P\.?S\.?(?=\ \d{2,3}\b(?!/))|Sector|Pier) \ \d{1,3}[A-Z]?\b
+""")
+WING = Pattern(r"(?<![\w/.-]) \d\d?[-\ ]? \Z")
+CROSSING = Pattern(r"""
+    (?: (?<=corner\ of\ ) | (?<=intersection\ of\ ) )
+    (?:[A-Z\d]\w{1,20}\ ){1,3} (?:and|&) (?:\ [A-Z\d]\w{1,20}){1,3}
+  | (?<=\ at\ ) (?: [A-Z][a-z]{2,15}\ (?:and|&)\ \d{1,3}(?:st|nd|rd|th)
+      | \d{1,3}(?:st|nd|rd|th)\ (?:and|&)\ [A-Z][a-z]{2,15} )
+""")
+LOGIN = Pattern(r"(?<![\w.]) [a-z]{1,12}[._][a-z]{3,20} ,?\ \Z")
+BARE_INITIALS = Pattern(r"[A-Z]{2,3} (?:/[A-Za-z]{2,3})? (?= [.,;)\n] | \ (?:at|on|and|\d) )")
+# Who dictated and who typed, at the foot of a letter.
+REFERENCE_INITIALS = Pattern(r"[A-Z]{2,3}[/:][a-z]{2,3} (?=/\d|\ *(?:\r?\n|\0))")

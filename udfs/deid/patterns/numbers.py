@@ -15,39 +15,57 @@ UNIT = Pattern(r"""
 """)
 
 _FILLER = r"""
-    (?: [\ \t.:#=(\[-] | (?:no|nos|num|number|nr|id|code|is|was|of|at|on|in|ending)(?![a-z]) | 号码? | 编号 | [为是]
+    (?: [\ \t.:#=(\[-] | (?:no|nos|num|number|nr|id|code|is|was|of|at|on|in|ending|ends|with)(?![a-z])
+      | 号码? | 编号 | [为是]
     ){0,8} (?:(?<=:)\r?\n)?
 """
 LABELLED_CODE = Pattern(rf"""
     {_FILLER}
-    (?P<code> (?:[a-z]{{1,4}}\ (?=\d{{3}}))? [a-z0-9]{{1,40}} (?:[-_/.][a-z0-9]{{1,40}}){{0,7}}
-        (?: (?<=\d\d) \ \d{{2,6}} (?![\d:/]|[.-]\d|\ ?(?:yo|y/o|[mf]\b|岁)) ){{0,4}} (?:\([\da]\))? )
+    (?P<code> (?:[a-z]{{1,4}}\ (?=\d{{3}}|\d\d\ \d{{3}}))? [a-z0-9]{{1,40}} (?:[-_/.][a-z0-9]{{1,40}}){{0,7}}
+        (?: (?<=\d\d) \ \d{{2,6}}(?:[a-z](?![a-z]))? (?![\d:/]|[.-]\d|\ ?(?:yo|y/o|[mf]\b|岁)) ){{0,4}} (?:\([\da]\))? )
 """)
 LABELLED_PHONE = Pattern(rf"""
-    {_FILLER} (?P<code> [+(]{{0,2}} \d{{1,15}} (?: (?:[-.\ ]|\)\ ?|\ ?\() \d{{1,8}}(?![\d:/]) ){{0,5}} )
+    {_FILLER} (?P<code> [+(]{{0,2}} \d{{1,15}} (?: (?:[-.·\ ]|\)\ ?|\ ?\() \d{{1,8}}(?![\d:/]) ){{0,5}} )
 """)
-ACCOUNT_NAME = Pattern(rf"{_FILLER} (?P<code> [a-z][a-z0-9_.-]{{2,30}}[a-z0-9] )")
+ACCOUNT_NAME = Pattern(rf"""
+    (?:{HAN}{{1,6}}(?=\())? {_FILLER} (?P<code> [a-z][a-z0-9_.-]{{2,30}}[a-z0-9] (?:{HAN}{{1,3}}\d{{1,4}})? )
+""")
 
 # Numbers that end in 00 or 50 are more often the ends of a range.
 PHONE = Pattern(r"""
     (?: (?<=\+) \d{1,3} (?:[-.\ ]?\(\d{1,4}\))? (?:[-.\ ]?\d){6,13}
-      | (?:(?:00)?1[-.\ ]{1,2})? \(? \d{3} (?:\)[-\ ]?|[-./\ ]) \d{3} [-.\ ] \d{4}
+      | (?:(?:00)?1[-.\ ]{1,2})? \(? \d{3} (?:\)[-\ ]?|[-./·\ ]) \d{3} [-.·\ ] \d{4}
       | (?:(?:00)?86[-\ ]?)? 1[3-9]\d [-.\ ]? (?:\d{4}|[*x]{4}) [-.\ ]? \d{4}
       | 0\d{1,4} (?:\)\ ?|[-\ ]) \d{3,8} (?:[-\ ]\d{2,6}){0,2} (?<=[-\d\ )]{9})
       | \d\d (?P<mark>[-.]) \d\d (?:(?P=mark)\d\d){2,3} (?![-.]\d) | 0\d (?:\ \d\d){4}
       | (?<=\() \d{2,4} \)\ ? \d{3,4} [-\ ]? \d{3,4}
-      | [2-9]\d\d - (?!\d\d[05]0) \d{4} (?!-)
+      | [2-9]\d\d (?: -(?!\d\d[05]0) | [-.\ ](?=0[1-9]) ) \d{4} (?!-)
       | (?!19|2[0-4]|\d\d00) [2-9]\d{3} [-\ ] (?!\d\d[05]0) \d{4} (?![-\ ]\d)
     ) (?!\d) (?: ,?\ ?(?:x|ext\.?|extension|转)\ ?\d{1,6} )?
 """)
 # Social security, health, card and resident numbers, in groups or partly starred out.
 GROUPED_ID = Pattern(r"""
     (?: \d{3}[\ .]\d\d[\ .]\d{4} | \d{4}(?:\ \d{4}){2,3}(?:\ \d{1,3}\b)? | \d{6}\ \d{8}\ \d{3}[\dx]
-      | \d{3,6}\*{4,12}\d{2,4}x? ) (?!\d)
+      | \d{3,6}\*{4,12}\d{2,4}x? | \d{2,4}/(?:0\d{3,7}|\d{4,7}[1-9]) ) (?!\d)
 """)
 CLOCK_TIMES = Pattern(r"(?: (?:[01]\d|2[0-4])[0-5][05] (?:[-\ ]|\Z) ){2,} | (?:(?:[01]\d|2[0-3])[0-5]\d-?){2}")
 
-CODE = Pattern(r"[a-z0-9]{1,80} (?:[-_][a-z0-9]{1,40}){0,8} (?:\([\da]\))?")
+# The second number is no upper end: it is padded, or far too long and not round.
+NO_RANGE = Pattern(r"\d{1,4}-0(?!00)\d{2,} | (?:\d\d?-){1,2}(?!19|20)\d{3}[1-46-9]")
+# The further groups of a code: 2953 11872 1, M23.118842.
+CODE_HEAD = Pattern(r"(?<![a-z0-9.:/-]) (?: [a-z]{1,4}\d{1,4}/ | \d{4}\ \d\d\ ) \Z")
+CODE_TAIL = Pattern(r"""
+    (?: [/._] [a-z]{0,4}\d[a-z0-9]{0,20} | \(\d\d\) [a-z0-9]{1,30}
+      | \ (?: \d{3,8}[a-z]? | 0\d{1,3}[a-z]? | \d[a-z]{2}(?=[.,;)\n]) | \d\d?(?=[.,;)\n]) ) (?![a-z0-9:/-]|\.\d) ){1,5}
+""")
+NEXT_PHONE = Pattern(r"(?:\ ?[/、,或]\ ?|,?\ or\ ) (?P<code>\d{3,4}[-.\ ]?\d{4}) (?![\d/-])")
+# Not a time or a year.
+EXTENSION_AFTER_NAME = Pattern(
+    rf"{HAN}{{0,3}} (?:,?\ (?:on\ |at\ )?|\ ?\()? (?P<code>[3-9]\d{{3,4}}|\d-\d{{4}}) (?=[,;)。\n]|\.\s)"
+)
+# Scanning and some forms put a space after every character.
+SPACED_DIGITS = Pattern(r"\d (?:\ (?:[-/]\ )?\d(?![\d./])){5,30}")
+CODE = Pattern(r"[a-z0-9]{1,80} (?:(?<=[a-z]\d\d)\.\d{5,10})? (?:[-_][a-z0-9]{1,40}){0,8} (?:\([\da]\))?")
 CODE_AMID_WORDS = Pattern(r"(?:[a-z]{4,20}[-_]){0,4} (?P<code>\d{6,20}) (?:[-_][a-z]{4,20}){0,4}")
 NOT_A_CODE = Pattern(r"""
     g\d+p\d+\w* | [a-z]*t[\dx][a-d]?n[\dx][a-d]?m[\dx]\w*                                   # parity, tumour stage
@@ -68,7 +86,7 @@ COUNTED = Pattern(r"""
 
 EMAIL_USER = Pattern(r"(?<![a-z0-9._%+'-]) [a-z0-9\u00df-\u00ff._%+'-]{1,64} \Z")
 EMAIL_HOST = Pattern(r"@ [a-z0-9-]{1,63} (?:\.[a-z0-9-]{1,63}){0,6} \.[a-z]{2,24}")
-HANDLE = Pattern(r"(?<![a-z0-9]) @ (?=[a-z][a-z.]{0,20}[_\d]) [a-z0-9_.]{3,30}[a-z0-9]")
+HANDLE = Pattern(r"(?<![a-z0-9]) @ (?=[a-z][a-z.]{0,20}[_\d]|[a-z.]{9}) [a-z0-9_.]{3,30}[a-z0-9]")
 LINK_MARK = Pattern(r"\.(?:(?<=www\.)|(?:com|org|net|edu|gov|io|cn|uk|info|biz|health)(?![a-z0-9]))")
 LINK = Pattern(r"[-a-z0-9._~:/?\#@!$&*+=%]{0,2000} [a-z0-9/=]")
 # 1.5.7.11 is more likely a list of places on a clock face.
@@ -81,9 +99,14 @@ HEX_ADDRESS = Pattern(r"""
 """)
 
 SPOKEN_DIGITS = "零〇幺一二三四五六七八九"
-SPOKEN_NUMBER = Pattern(rf"[{SPOKEN_DIGITS}] (?:[-\ ]?[{SPOKEN_DIGITS}]){{6,40}}")
+SPOKEN_NUMBER = Pattern(rf"[\d{SPOKEN_DIGITS}] (?:[-\ ]?[\d{SPOKEN_DIGITS}]){{6,40}}")
+SPOKEN_CODE = Pattern(rf"[\ :是为]{{0,2}} (?P<code>[{SPOKEN_DIGITS}]{{3,20}})")
 BED = Pattern(r"(?P<code> (?:[加+]|[a-z0-9]{1,3}-?)? \d{1,4}[a-z]? ) \ ?号? \Z")
-DOCUMENT_NUMBER = Pattern(rf"(?:(?!号){HAN}{{1,2}}字)? [〔\[(【] (?:19|20)\d\d [〕\])】] 第? \d{{1,8}} 号 \Z")
+DOCUMENT_NUMBER = Pattern(rf"""
+    (?:(?!号){HAN}{{1,2}}字)? (?: [〔\[(【] (?:19|20)\d\d [〕\])】] 第? | (?:19|20)\d\d第 | (?<=字)第 ) \d{{1,8}} 号 \Z
+""")
+# The issuer's short name may open a code: 川职诊2023-0118.
+ISSUED_CODE = Pattern(rf"(?<=[编证案]号) [\ :]? (?P<code> (?![为是]){HAN}{{1,4}} \d{{4}} [-\d第]{{2,12}} )")
 
 # In text that keeps its case.
 PLATE = Pattern(r"""
@@ -93,7 +116,7 @@ PLATE = Pattern(r"""
 LETTERED_CODE = Pattern(r"""
     (?: [A-Z]{2}\d\d\ [A-Z]{3} (?=[.,;)\n])                         # a British plate
       | [A-Z]{2}\ ?\d\d\ \d\d\ \d\d\ ?[A-D]                         # a national insurance number
-      | (?P<extension> (?<=[\ ,])x(?!\d{1,3}00|\d{1,3}50)\d{3,5} (?=[.,;)\n]) )
+      | (?P<extension> (?<=[\ ,(]) (?:[xX]\d?|[pP]\d)\d{3,4}(?<![05]0) (?=[.,;)\n]|\ [a-z]) )
       | (?P<initials> (?<=[\s.]-)[A-Za-z]{2,3} (?=\ *\r?\n) )       # a signature at the end of a line
     ) (?![A-Za-z0-9])
 """)
