@@ -73,7 +73,10 @@ def _admits(cohort: Cohort) -> Column:
 def _written(notes: DataFrame, tasks: Mapping[str, Task]) -> DataFrame:
     """For each task, the last note that admits the stay, as a struct of its time."""
     said = [F.max(F.when(_admits(task.cohort), F.struct("at"))).alias(f"{name}_said") for name, task in tasks.items()]
-    return notes.groupBy(*STAY).agg(F.min("at").alias("first_at"), F.max("is_discharge").alias("summarised"), *said)
+    # Among notes with no encounter, a summary that others follow closed an earlier stay.
+    followed = (F.col("stay") == "") & after(F.max("at"), F.max(F.when(F.col("is_discharge"), F.col("at"))))
+    summarised = F.max("is_discharge") & ~followed
+    return notes.groupBy(*STAY).agg(F.min("at").alias("first_at"), summarised.alias("summarised"), *said)
 
 
 def _coded(run: Run, tasks: Mapping[str, Task]) -> DataFrame:

@@ -36,7 +36,9 @@ def episodes(run: Run) -> DataFrame:
     ]
     whole = reduce(lambda left, right: left.join(right, _MEMBER, "left"), parts, cohorts)
     sexes = run.standing("patients").select(F.col("key").alias("patient_key"), "sex")
-    whole = whole.join(sexes, "patient_key", "left").join(_lost(run), STAY, "left").fillna(0, ["notes_rejected"])
+    whole = (
+        whole.join(sexes, "patient_key", "left").join(_lost(run, cohorts), STAY, "left").fillna(0, ["notes_rejected"])
+    )
     names = [field.name for field in EPISODE]
     return whole.withColumn("episode", F.struct(*names)).drop(*names)
 
@@ -73,7 +75,9 @@ def _gathered(rows: DataFrame, name: str, limit: int) -> DataFrame:
     return ends.groupBy(*_MEMBER).agg(F.collect_list(evidence).alias(name))
 
 
-def _lost(run: Run) -> DataFrame:
-    rejected = accounted(run, "notes").where(F.col("status") == REJECTED)
-    stays = rejected.groupBy("patient_key", F.coalesce("encounter_key", F.lit("")).alias("stay"))
-    return stays.agg(F.count("*").cast("int").alias("notes_rejected"))
+def _lost(run: Run, cohorts: DataFrame) -> DataFrame:
+    """A rejected note keeps no time, so one with no encounter may belong to any of its patient's stays."""
+    rejected = accounted(run, "notes").where(F.col("status") == REJECTED).select("patient_key", "encounter_key")
+    theirs = rejected.join(cohorts.select(*STAY).distinct(), "patient_key", "inner")
+    theirs = theirs.where(F.coalesce(F.col("encounter_key") == F.col("stay"), F.lit(True)))
+    return theirs.groupBy(*STAY).agg(F.count("*").cast("int").alias("notes_rejected"))

@@ -18,6 +18,7 @@ from .lifecycle import open_run, recorded
 from .publish import publish
 from .run import Run
 from .session import configured
+from .storage.output import OvertakenError
 from .trained import models_trained_on
 
 _ABOUT = ("synthetic", "real_dates", "reading", "indexed_types")
@@ -45,6 +46,8 @@ def erase_patients(spark: SparkSession, settings: Settings, patients: Sequence[s
         output.erase([*keys, *encounters])  # First, so that a run that starts from now on leaves them out.
         base = run.staging.begin(run.signature("erase"))
         with recorded(run, summary, base), run.staging.held():
+            if base != run.manifest["run_id"]:
+                raise OvertakenError
             for name in filter(run.had, STAGED):
                 run.stage(name, without_erased(run.earlier(name), output.erased()))
             publish(run, summary, base, {name: run.manifest[name] for name in _ABOUT} | {"previous": None})

@@ -99,6 +99,8 @@ def _with_status(rows: DataFrame, table: InputTable) -> DataFrame:
     deleted = F.coalesce("deleted", F.lit(False)) if "deleted" in table.names else F.lit(False)
     bad = F.col("reason").isNotNull() & ~deleted
     saved = F.coalesce("updated_at", *([table.dated_by] if table.dated_by else []))
+    # A version whose time cannot be read may be the latest, so it is rejected and never passed over in silence.
+    saved = F.when(~F.coalesce(F.col("reason").endswith("_updated_at"), F.lit(False)), saved)
     undated_deletion = deleted & F.col("updated_at").isNull()
     order = [undated_deletion, saved, deleted, ~bad]
     versions = Window.partitionBy("key").orderBy(*(column.desc_nulls_last() for column in order))

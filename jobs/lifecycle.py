@@ -55,5 +55,10 @@ def recorded(run: Run, summary: Summary, base: str | None) -> Iterator[None]:
 
 def _record(run: Run, summary: Summary) -> None:
     run.staging.output.write(summary.model_dump(), "runs", f"{summary.run_id}.json")
-    if summary.status != "staged":
+    if summary.status == "staged":
+        return
+    try:
         write_report(run, summary)
+    except Exception as error:  # The tables stand. An older report must not pass for this run's.
+        summary.notices.append(f"The report could not be written: {explained(error)}")
+        run.staging.output.store.remove(run.staging.output.path("report.html"))

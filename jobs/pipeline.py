@@ -77,7 +77,7 @@ def _already_published(job: Run, summary: Summary) -> Summary | None:
 
 def _run_stage(job: Run, name: str, summary: Summary, base: str | None, alone: bool) -> None:
     started = time.monotonic()
-    read = _finished_before(job, name, summary)
+    read = _finished_before(job, name, summary, base)
     if name == "publish":
         _publish(job, summary, base)
     else:
@@ -85,7 +85,9 @@ def _run_stage(job: Run, name: str, summary: Summary, base: str | None, alone: b
         counts = _READERS[name](job)
         digest = _digest(job, name) if alone and name in MAIN_INPUTS else None
         seconds = round(time.monotonic() - started, 1)
-        job.staging.finish_stage(name, {"seconds": seconds, "counts": counts, "digest": digest, "read": read})
+        job.staging.finish_stage(
+            name, {"base": base, "seconds": seconds, "counts": counts, "digest": digest, "read": read}
+        )
         summary.status, summary.counts = "staged", summary.counts | counts
     summary.seconds[name] = round(time.monotonic() - started, 1)
 
@@ -106,10 +108,12 @@ def _publish(job: Run, summary: Summary, base: str | None) -> None:
     publish(job, summary, base, about)
 
 
-def _finished_before(job: Run, name: str, summary: Summary) -> dict[str, int]:
+def _finished_before(job: Run, name: str, summary: Summary, base: str | None) -> dict[str, int]:
     """Checks that the stages before this one have run, in order, and returns the digests of what they staged."""
     records = {need: job.staging.finished(need) for need in _NEEDS.get(name, ())}
     for need, record in records.items():
+        if record and record["base"] != base:  # It may hold a patient who has since been erased.
+            raise SettingsError(f"The output changed while {need} of run {summary.run_id} ran. Run that stage again.")
         if record:
             summary.seconds[need] = record["seconds"]
             summary.counts |= record["counts"]

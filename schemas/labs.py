@@ -31,7 +31,18 @@ FLAGS = ("high", "low")
 NAME_STATUSES = ("known", "unknown", "ambiguous", "conflict")
 SPECIMEN_STATUSES = ("stated", "assumed", "unknown", "not_applicable")
 UNIT_STATUSES = ("canonical", "unknown", "missing", "not_applicable")
-VALUE_STATUSES = ("number", "range", "titre", "grade", "qualitative", "ambiguous", "implausible", "text", "missing")
+VALUE_STATUSES = (
+    "number",
+    "range",
+    "titre",
+    "grade",
+    "qualitative",
+    "ambiguous",
+    "implausible",
+    "text",
+    "missing",
+    "withheld",
+)
 
 RESULT: tuple[Column, ...] = (
     Column("analyte", TEXT, "What was measured, in snake_case. Null unless `name_status` is known."),
@@ -76,7 +87,8 @@ RESULT: tuple[Column, ...] = (
         "value_status",
         TEXT,
         "How the cell was read. `value` is set for number, range (its bottom), titre (320 for 1:320) and grade "
-        "(2 for ++), and null otherwise.",
+        "(2 for ++), and null otherwise. "
+        "Withheld: an unknown test's name says that it is a date, an id or an age over 89.",
         required=True,
         values=VALUE_STATUSES,
     ),

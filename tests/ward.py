@@ -2,7 +2,7 @@
 
 PLANTED = [
     *("Zebulon", "Quartermaine", "202-555-0177", "MRN8841207", "Larkspur", "1951-07-19", "欧阳慧敏", "13912345678"),
-    *("11010519491231002X", "Ottoline", "PT-90210-A", "ENC-55501", "NOTE-77001"),
+    *("11010519491231002X", "Ottoline", "6612345", "7734120", "PT-90210-A", "ENC-55501", "NOTE-77001"),
 ]
 ZEB, STAY, FIRST = "PT-90210-A", "ENC-55501", "NOTE-77001"
 ALERT = "Sudden left arm weakness. BP 160/90. GCS 15. Pupils equal and reactive."
@@ -50,12 +50,12 @@ def bleed(name, *later):
 
 def tables():
     closed = "2024-03-20 12:00"
-    names = ("open", "closed", "inr", "warfarin", "trauma", "uncoded", "labelled", "herpes", "fever")
+    names = ("open", "closed", "inr", "warfarin", "trauma", "uncoded", "labelled", "herpes", "hot")
     about = "Zebulon Quartermaine (MRN8841207, born 1951-07-19) of 4 Larkspur Lane, tel 202-555-0177, denies fever."
     return {
         "patients": [
             {"patient_id": ZEB, "name": "Zebulon Quartermaine", "birth_date": "1951-07-19", "sex": "M"}
-            | {"phone": "202-555-0177", "mrn": "MRN8841207", "address": "4 Larkspur Lane"},
+            | {"phone": "202-555-0177", "mrn": "MRN8841207", "card": "6612345", "address": "4 Larkspur Lane"},
             {"patient_id": "007", "name": "欧阳慧敏", "birth_date": "1920年1月2日", "sex": "女"}
             | {"phone": "13912345678", "national_id": "11010519491231002X"},
             {"patient_id": "7", "name": "张力"},
@@ -99,12 +99,10 @@ def tables():
                 "H&P",
                 "2024-03-05 09:00",
             ),
-            note(
-                "fuo", "fever", "Chief Complaint: fever for 4 weeks, up to 39.5 C.", "fever", "H&P", "2024-03-05 09:00"
-            ),
-            note("fuo late", "fever", "HIV infection is confirmed.", "fever", "H&P", "2024-03-15 09:00"),
-            note("fuo summary", "fever", "HIV infection.", "fever", "Discharge summary", "2024-03-05 10:00"),
-            note("loose", "7", f"{ALERT} {LARGE}"),
+            note("fuo", "hot", "Chief Complaint: fever for 4 weeks, up to 39.5 C.", "hot", "H&P", "2024-03-05 09:00"),
+            note("fuo late", "hot", "HIV infection is confirmed.", "hot", "H&P", "2024-03-15 09:00"),
+            note("fuo summary", "hot", "HIV infection.", "hot", "Discharge summary", "2024-03-05 10:00"),
+            note("loose", "loose", f"{ALERT} {LARGE}"),
         ],
         "labs": [
             lab(ZEB, "Glucose", "90", "mg/dL", STAY),
@@ -114,8 +112,11 @@ def tables():
             lab(ZEB, "Panel for zebulon quartermaine", "1", None, STAY),
             lab("herpes", "CSF WBC", "80", "/uL", "herpes"),
             lab("herpes", "CSF HSV PCR", "positive", None, "herpes", "2024-03-12 09:00"),
-            lab("fever", "CRP", "80", "mg/L", "fever"),
-            lab("fever", "Ferritin", "9000", "ug/L", "fever") | {"resulted_at": "2024-03-15"},
+            lab("hot", "CRP", "80", "mg/L", "hot"),
+            lab("hot", "Ferritin", "9000", "ug/L", "hot") | {"resulted_at": "2024-03-15"},
+            lab(ZEB, "Mother's MRN", "7734120", None, STAY),
+            lab(ZEB, "Mystery count", "6612345", None, STAY),
+            lab("007", "年龄", "104"),
             lab("inr", "INR", "2.9"),
             lab("closed", "INR", "2.9", None, "closed", "2024-03-10 09:00"),
         ],

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, SparkSession
+import pyarrow.parquet as pq
+from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import functions as F
 
 from ...schemas.errors import InputError
 from ...udfs.files.names import squeezed
 from ...udfs.files.streams import File
-from ..frames import map_batches
-from ..storage.store import Store, literal_path, store_for
+from ..frames import map_batches, named
+from ..storage.store import Store, literal_path, spark_path, store_for
 
 FORMATS = {".parquet": "parquet", ".parq": "parquet", ".pq": "parquet", ".csv": "csv", ".tsv": "csv", ".txt": "csv"}
 FORMATS |= dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl")
@@ -82,15 +84,22 @@ class Folder:
             groups.setdefault(kind, []).append(file)
         return groups
 
-    def head(self, path: str, encoding: str) -> File:
-        """Enough of a file for the driver to read its header."""
+    def head(self, path: str, encoding: str, whole: bool = False) -> File:
+        """Enough of a file for the driver to read its header, or the `whole` of it."""
         store = self._store(path)
-        return File(path, encoding, None if store.local else store.read(path, HEAD_BYTES))
+        return File(path, encoding, None if store.local else store.read(path, 2**31 - 9 if whole else HEAD_BYTES))
 
-    def parquet(self, path: str, files: Sequence[str]) -> DataFrame:
-        reader = self.spark.read.option("mergeSchema", len(files) > 1)
+    def parquet(self, path: str, files: Sequence[str]) -> Iterator[DataFrame]:
+        """A frame for each schema among local files: one missing id makes pandas save a night's ids as floats."""
         partitioned = any("=" in file.removeprefix(path).rpartition("/")[0] for file in files)
-        return reader.parquet(*map(literal_path, [path] if partitioned else files))
+        groups: dict[pa.Schema | None, list[str]] = {}
+        for file in files:
+            groups.setdefault(None if "://" in file else _parquet_schema(file), []).append(file)
+        for schema, group in groups.items():
+            reader = self.spark.read.option("mergeSchema", schema is None)
+            reader = reader.option("basePath", spark_path(path)) if partitioned else reader
+            frame = reader.parquet(*map(literal_path, group))
+            yield frame.withColumns({name: _from_nanoseconds(name) for name in _zoned_nanoseconds(schema)})
 
     def text(
         self, files: Collection[str], encoding: str, read: Callable[[File], Iterable[pa.RecordBatch]], schema: pa.Schema
@@ -115,3 +124,20 @@ class Folder:
 
     def _store(self, path: str) -> Store:
         return store_for(self.spark, path)
+
+
+def _parquet_schema(path: str) -> pa.Schema:
+    try:
+        return pq.read_schema(path).remove_metadata()
+    except (pa.ArrowException, OSError):
+        raise InputError(f"{path} is damaged or is not Parquet.") from None
+
+
+def _zoned_nanoseconds(schema: pa.Schema | None) -> list[str]:
+    """Spark reads these as bare numbers, which would lose their zone."""
+    times = [field for field in schema or () if pa.types.is_timestamp(field.type)]
+    return [field.name for field in times if field.type.unit == "ns" and field.type.tz]
+
+
+def _from_nanoseconds(name: str) -> Column:
+    return F.timestamp_micros((named(name).cast("decimal(19)") / 1000).cast("long"))

@@ -27,7 +27,7 @@ NOT_FETCHED = "[not fetched]"
 # The database compares times in a zone of its own, or in none.
 _SLACK = timedelta(days=1)
 # Intake takes a time such as 1900-01-01 or 9999-12-31 for no time at all, and reads the note.
-_REAL_TIMES = (datetime(1901, 1, 1), datetime(2999, 1, 1))
+_REAL_TIMES = (datetime(1971, 1, 1), datetime(2079, 1, 1))
 _TIME_TYPES = (T.DateType, T.TimestampType, T.TimestampNTZType)
 _POSTGRESQL_HASH = "hashtext(CAST({} AS text))"
 

@@ -80,16 +80,17 @@ class Mapped:
         expected = expected_columns(table, source)
         for kind, files in self._folder.by_format(path, source.format).items():
             if kind == "parquet":
-                frame = self._folder.parquet(path, files)
-                headers = {path: frame.columns}
-            else:
-                headers = self._headers(kind, files, source, expected)
-                further = [name for names in headers.values() for name in names] if table.name == "patients" else []
-                frame = self._text(kind, files, source, [*expected, *further], expected)
+                for frame in self._folder.parquet(path, files):
+                    require_columns(table, source, frame.columns, path, asked=True)
+                    yield as_native(frame, table, source)
+                continue
+            # A key that only a late line has may be the identifier that matters.
+            headers = self._headers(kind, files, source, expected, whole=table.name == "patients")
             for place, names in headers.items():
                 if names:  # A night with nothing to export may leave an empty file.
                     require_columns(table, source, names, place, asked=kind != "jsonl")
-            yield as_native(frame, table, source)
+            further = [name for names in headers.values() for name in names] if table.name == "patients" else []
+            yield as_native(self._text(kind, files, source, [*expected, *further], expected), table, source)
 
     def input(
         self, name: str, source: Files, expected: Sequence[str] = (), window: TextWindow | None = None
@@ -128,14 +129,16 @@ class Mapped:
     def _whole_files(self, path: str, source: Files, expected: Sequence[str]) -> Iterator[DataFrame]:
         for kind, files in self._folder.by_format(path, source.format).items():
             if kind == "parquet":
-                yield self._folder.parquet(path, files)
+                yield from self._folder.parquet(path, files)
             else:
                 found = [name for names in self._headers(kind, files, source, expected).values() for name in names]
                 yield self._text(kind, files, source, expected or found, expected)
 
-    def _headers(self, kind: str, files: Sequence[str], source: Files, expected: Sequence[str]) -> dict[str, list[str]]:
+    def _headers(
+        self, kind: str, files: Sequence[str], source: Files, expected: Sequence[str], whole: bool = False
+    ) -> dict[str, list[str]]:
         encoding = source.encoding or self._encoding
-        return {file: file_columns(self._folder.head(file, encoding), kind, expected) for file in files}
+        return {file: file_columns(self._folder.head(file, encoding, whole), kind, expected, whole) for file in files}
 
     def _text(
         self, kind: str, files: Sequence[str], source: Files, names: Sequence[str], expected: Sequence[str]

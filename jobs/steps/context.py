@@ -15,7 +15,8 @@ from .patient import patients_of, scrubbed_labels
 
 
 def read_encounters(batch: pa.RecordBatch, options: TextOptions) -> dict[str, Any]:
-    departments, patients = scrubbed_labels(batch["department"], options), patients_of(batch)
+    patients = patients_of(batch)
+    departments = scrubbed_labels(batch["department"], options, patients)
     pairs = zip(departments.to_pylist(), patients, strict=True)
     return {
         "department": departments,

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from ...expectations.leaks import MIN_CHARACTERS
 from ...schemas.staged import LEAK
 from ...schemas.table import TEXT
+from ...schemas.vocabulary import OLDEST_AGE
 from ...udfs.arrays import Values
 from ...udfs.keys import Key
 from ...udfs.labs.normalise import normalise_labs
@@ -18,10 +19,29 @@ from ...udfs.text.spans import Note
 from .patient import Patient, patients_of, scrubbed_labels
 
 _UNREAD = pa.array(["text", "ambiguous", "implausible"])
+_AN_AGE = r"(^|[^a-z])age([^a-z]|$)|年龄"
+_AN_IDENTIFIER = (
+    r"(^|[^a-z])(date|dob|birthday|mrn|ssn|id|identifier|phone|zip|postcode|serial|barcode)([^a-z]|$)"
+    r"|(record|account|accession|specimen|sample|unit|bed|room|lot) (number|no\b|#)|日期|生日|电话|邮编|条码|号$"
+)
 
 
 def _only(values: Values, condition: Values) -> Values:
     return pc.if_else(condition, values, pa.scalar(None, TEXT))
+
+
+def _without_identifiers(result: pa.RecordBatch, names: Values) -> pa.RecordBatch:
+    """A flowsheet keeps ages, dates and record numbers among its results."""
+
+    def named(pattern: str) -> Values:
+        return pc.match_substring_regex(names, pattern, ignore_case=True)
+
+    old = pc.and_(named(_AN_AGE), pc.greater_equal(result["value"], pa.scalar(float(OLDEST_AGE))))
+    identifying = pc.and_(result["analyte"].is_null(), pc.or_kleene(named(_AN_IDENTIFIER), old)).fill_null(False)
+    columns = dict(zip(result.schema.names, result.columns, strict=True))
+    for name, blank in (("value", None), ("second_value", None), ("value_status", "withheld")):
+        columns[name] = pc.if_else(identifying, pa.scalar(blank, columns[name].type), columns[name])
+    return pa.record_batch(list(columns.values()), schema=result.schema)
 
 
 @dataclass(frozen=True)
@@ -30,12 +50,12 @@ class ReadLabs:
     options: TextOptions
 
     def __call__(self, batch: pa.RecordBatch) -> dict[str, Any]:
-        result, patients = normalise_labs(batch), patients_of(batch)
+        result, patients = _without_identifiers(normalise_labs(batch), batch["name"]), patients_of(batch)
         unnamed = pc.equal(result["specimen"].fill_null("other"), pa.scalar("other"))
         labels = {
-            "source_name": scrubbed_labels(_only(batch["name"], result["analyte"].is_null()), self.options),
-            "source_unit": scrubbed_labels(_only(batch["unit"], result["unit"].is_null()), self.options),
-            "source_specimen": scrubbed_labels(_only(batch["specimen"], unnamed), self.options),
+            "source_name": scrubbed_labels(_only(batch["name"], result["analyte"].is_null()), self.options, patients),
+            "source_unit": scrubbed_labels(_only(batch["unit"], result["unit"].is_null()), self.options, patients),
+            "source_specimen": scrubbed_labels(_only(batch["specimen"], unnamed), self.options, patients),
         }
         texts = self._texts(batch, _only(batch["value"], pc.is_in(result["value_status"], _UNREAD)), patients)
         # A phone number typed as a result would be published as a number.

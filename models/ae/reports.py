@@ -21,7 +21,9 @@ def from_mri(passage: Passage, statements: Sequence[Statement]) -> Iterator[Foun
             if not found.value:
                 yield found.to("mri_limbic", False)
     if inflamed:
-        yield passage.found("mri_limbic", _is_limbic(passage, {where for _, where in inflamed}), *inflamed[0][1])
+        # The site may stand before the name of the sequence: 双侧海马FLAIR信号增高.
+        clauses = {(min(start, passage.clause(finding.start())[0]), end) for finding, (start, end) in inflamed}
+        yield passage.found("mri_limbic", _is_limbic(passage, clauses), *inflamed[0][1])
 
 
 def from_eeg(passage: Passage, statements: Sequence[Statement]) -> Iterator[Found]:

@@ -44,6 +44,7 @@ def test_results_in_text(assess, expected, text):
         ("eeg", "Impression: Left temporal sharp waves.", "eeg_temporal", True),
         ("eeg", "Description: Drowsiness is reached.", "reduced_consciousness", False),
         ("imaging", "MRI brain\nFindings: Both hippocampi are swollen.", "mri_limbic", True),
+        ("imaging", "头颅MRI平扫\n影像所见：双侧海马T2及FLAIR信号增高。", "mri_limbic", True),
         ("imaging", "CT head\nFindings: Temporal oedema.", "mri_abnormal", None),
         (None, "磁共振示双侧海马及岛叶高信号。", "mri_limbic", False),
         (None, "MRI shows left hippocampal swelling.", "mri_limbic", False),

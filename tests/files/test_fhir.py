@@ -66,5 +66,11 @@ def test_a_patients_names_contacts_and_ids_are_known():
     }
 
 
+@pytest.mark.parametrize(("status", "stopped"), [("active", None), ("stopped", "2011-01-05")])
+def test_a_course_that_is_over_has_an_end(status, stopped):
+    request = {"resourceType": "MedicationRequest", "status": status, "authoredOn": "2011-01-05"}
+    assert rows("medications", ["stopped_at"], request) == [[stopped]]
+
+
 def test_a_resource_of_another_type_is_a_malformed_row():
     assert rows("labs", ["lab_id"], {"resourceType": "Patient"}, {}) == [None, None]

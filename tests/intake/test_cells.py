@@ -69,9 +69,17 @@ def test_a_date_is_never_guessed(cell, fault):
         Clock().time(cell)
 
 
-@pytest.mark.parametrize("cell", ["", "NULL", "NaT", "0000-00-00 00:00:00", "9999-12-31", "1900-01-01 00:00:00.000"])
+@pytest.mark.parametrize(
+    "cell",
+    ["", "NULL", "NaT", "0000-00-00 00:00:00", "9999-12-31", "2099/12/31", "1970-01-01", "1900-01-01 00:00:00.000"],
+)
 def test_a_placeholder_is_no_date(cell):
     assert Clock().time(cell) is None
+
+
+@pytest.mark.parametrize(("cell", "year"), [("1970-01-01", 1970), ("315532800000", 1980), ("-315619200000", 1960)])
+def test_births_near_1970(cell, year):
+    assert Clock().birth(cell) == datetime(year, 1, 1)
 
 
 def test_a_birth_year_stands_for_its_middle():

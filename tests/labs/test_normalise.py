@@ -134,6 +134,7 @@ PLT              | 95           |           | 95 missing
 PLT              | 95×10^9/L    |           | 95 10*9/L canonical
 PLT              | 9.5×10^4     | /uL       | 95 10*9/L canonical
 PLT              | 95×10^9      | 10^9/L    | 9.5e+10 unknown
+PLT              | 9.5E+01      | 10^9/L    | 95 10*9/L canonical
 CSF WBC          | 120          | 10^6/L    | 0.12 10*9/L canonical
 Hb               | 13.5         | G/DL      | 135 g/L canonical
 MONO%            | 0.06         | fraction  | 6 % canonical

@@ -65,7 +65,7 @@ def test_offsets_index_the_published_text(first):
     texts = {row["note_key"]: row["text"] for row in read_table(first.out, "notes")}
     fevers = [row for row in read_table(first.out, "mentions") if row["concept"] == "fever"]
     found = {(texts[row["note_key"]][row["start"] : row["end"]], row["assertion"]) for row in fevers}
-    assert found == {("fever", "absent"), ("发热", "absent")}
+    assert found == {("fever", "absent"), ("发热", "absent"), ("fever", "present")}
 
 
 def test_a_patients_dates_move_together_and_ages_stop_at_90(first):
@@ -93,6 +93,8 @@ def test_labs_are_normalised_and_the_unknown_passes_through_marked(first):
         None,
         "widgets",
     ]
+    assert "Panel for [NAME]" in by(labs, "source_name")
+    assert [row["value"] for row in labs if row["value_status"] == "withheld"] == [None, None]
     assert [row["text"] for row in read_table(first.out, "lab_texts")] == ["phoned to [NAME] on [PHONE]"]
 
 
@@ -105,7 +107,7 @@ def test_ich_cohort_windows_and_plans(first):
         "warfarin": ("code", "scored", "IIA"),
         "uncoded": ("text", "scored", "IIB"),
         "labelled": ("label", "no_notes", "undecidable"),
-        "7": ("text", "scored", "I"),
+        "loose": ("text", "scored", "I"),
     }
     found = {key: (row["cohort_basis"], row["status"], row["plan"]) for key, row in scores.items()}
     assert found == {pseudonym("patient", name): row for name, row in expected.items()}
@@ -126,7 +128,7 @@ def test_a_scores_evidence_quotes_the_record(first):
 def test_assess_gives_the_bulk_result(first, tmp_path):
     (tmp_path / "one.jsonl").write_text(json.dumps({"text": f"{ward.ALERT} {ward.LARGE}"}))
     [alone] = assessed("ich", tmp_path / "one.jsonl", first.settings)
-    features = by(read_table(first.out, "features_ich"), "patient_key")[pseudonym("patient", "7")]
+    features = by(read_table(first.out, "features_ich"), "patient_key")[pseudonym("patient", "loose")]
     assert alone["facts"] == {name: features[name] for name in alone["facts"]}
 
 

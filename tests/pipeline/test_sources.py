@@ -8,6 +8,7 @@ import pytest
 from nightrounds.jobs.intake import Records
 from nightrounds.schemas.errors import InputError, SettingsError
 from nightrounds.schemas.settings import load_settings
+from nightrounds.udfs.intake.known import known_identifiers
 from nightrounds.udfs.keys import load_key
 from support import write_source
 
@@ -35,11 +36,36 @@ def test_a_folder_of_daily_exports_in_any_format(spark, tmp_path):
     (folder / "empty.csv").touch()
     saved = {"Note_ID": [3.0], "patient_id": [7], "text": ["c"], "written_at": pd.to_datetime(["2024-03-06"])}
     pd.DataFrame(saved).to_parquet(folder / "wednesday.parquet")
+    saved |= {"Note_ID": ["4"], "written_at": pd.to_datetime(["2024-03-07 08:00+08:00"])}
+    pd.DataFrame(saved).to_parquet(folder / "thursday.parquet")
     assert cells(records(spark, tmp_path).resolved("notes"), "note_id", "patient_id", "text", "written_at") == [
         ("1", "7", "a", datetime(2024, 3, 4)),
         ("2", "007", "b", datetime(2024, 3, 5)),
         ("3", "7", "c", datetime(2024, 3, 6)),
+        ("4", "7", "c", datetime(2024, 3, 7)),
     ]
+
+
+def test_rows_that_are_hard_to_tell_apart_or_to_order_are_not_lost(spark, tmp_path):
+    sodium = {"patient_id": 7, "name": "Na", "value": 140}
+    note = {"note_id": 1, "patient_id": 7, "text": "a", "written_at": "2024-02-20"}
+    labs = [sodium | {"resulted_at": day} for day in ("2024-03-01", "2024-03-09")]
+    notes = [note | {"updated_at": day} for day in ("02/25/2024", "03/05/2024")]
+    found = records(spark, write_source(tmp_path, labs=labs, notes=notes))
+    assert cells(found.resolved("labs"), "status") == [("published",)] * 2
+    assert cells(found.resolved("notes"), "status", "reason") == [
+        ("published", None),
+        ("rejected", "ambiguous_updated_at"),
+    ]
+
+
+def test_identifiers_under_a_repeated_header_or_a_late_key_are_known(spark, tmp_path):
+    rows = [*({"patient_id": number} for number in range(2, 1500)), {"patient_id": 0, "phone": "555-0100"}]
+    folder = write_source(tmp_path / "patients", first=rows)
+    (folder / "second.csv").write_text("patient_id,姓名,姓名\n1,张伟,李娜\n", encoding="utf-8")
+    patients = records(spark, write_source(tmp_path, notes=[])).typed("patients").where("patient_id IN ('0', '1')")
+    known = known_identifiers(cell for (cell,) in cells(patients, "_identifiers"))
+    assert set(known) == {("PHONE", "555-0100"), ("NAME", "张伟"), ("NAME", "李娜")}
 
 
 def test_mapped_columns_are_joined_into_a_note_as_its_sections(spark, tmp_path):

@@ -15,6 +15,7 @@ LISTS = [
     "Denies <chills|absent>, <rash|absent> or <cough|absent> but has <nausea>.",
     "Long-standing <gout> with no <tophi|absent>.",
     "No <rash|absent>, mild <cough>.",
+    "He has <anhidrosis> (absence of <sweating|absent>), <fever> and <rash>.",
     "No <rash|absent>, <mild anaemia>.",
     "No sign of a <bleed|absent>, a <mass|absent>, or a <cyst|absent>.",
     "No <opacity|absent> to suggest <pneumonia|absent>.",

@@ -189,14 +189,16 @@ def _condition(resource: Resource) -> Iterator[Row]:
 def _medication(resource: Resource) -> Iterator[Row]:
     period = "dosageInstruction.timing.repeat.boundsPeriod"
     start = _first(resource, "effectiveDateTime", "effectivePeriod.start", f"{period}.start", "authoredOn")
-    single_dose = start if resource["resourceType"] == "MedicationAdministration" else None
+    # A single dose, or a course that is over and does not say since when, must not count as taken for ever.
+    over = resource.get("status") in ("stopped", "completed") and (_first(resource, "meta.lastUpdated") or start)
+    end = start if resource["resourceType"] == "MedicationAdministration" else over or None
     yield {
         "name": _wording(resource, "medicationCodeableConcept")
         or _first(resource, "medicationReference.display")
         or _wording(resource, "contained.code")
         or _first(resource, "medicationReference.reference"),
         "started_at": start,
-        "stopped_at": _first(resource, "effectivePeriod.end", f"{period}.end") or single_dose,
+        "stopped_at": _first(resource, "effectivePeriod.end", f"{period}.end") or end,
     }
 
 

@@ -1,6 +1,7 @@
 """CSV and JSON Lines files as Arrow batches of text, with columns found by name in each file."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -18,18 +19,24 @@ from .streams import File
 MALFORMED = "_malformed"
 SAMPLED_LINES = 1000
 BATCH_ROWS = 2000
+# How databases dump a null.
+_NULLS = frozenset({"", "NULL", "\\N"})
 
 Cells = Sequence[str | None]
 
 
-def file_columns(file: File, kind: str, expected: Collection[str]) -> list[str]:
-    """A CSV's header, or the keys in the first lines of a JSON Lines file."""
+def file_columns(file: File, kind: str, expected: Collection[str], whole: bool = False) -> list[str]:
+    """A CSV's header, or the keys in a JSON Lines file: in its first lines, or in the `whole` of it."""
     if kind == "csv":
-        return [name for name in find_header(file, expected).names if squeezed(name)]
-    records = [record for _, record in islice(json_lines(file), SAMPLED_LINES)]
-    if records and all(record is None for record in records):
+        return [name for name in _distinct(find_header(file, expected).names) if squeezed(name)]
+    keys: dict[str, None] = {}
+    objects = lines = 0
+    for _, record in islice(json_lines(file), None if whole else SAMPLED_LINES):
+        lines, objects = lines + 1, objects + (record is not None)
+        keys |= dict.fromkeys(record or ())
+    if lines and not objects:
         raise InputError(f"{file.name} is not JSON Lines, which holds one JSON object a line.")
-    return list(dict.fromkeys(key for record in records for key in record or () if squeezed(key)))
+    return [key for key in keys if squeezed(key)]
 
 
 def text_schema(columns: Sequence[str]) -> pa.Schema:
@@ -53,15 +60,25 @@ def text_batches(
         yield pa.record_batch([pa.array(column, pa.string()) for column in (*cells, places)], schema=schema)
 
 
+def _distinct(names: Sequence[str]) -> list[str]:
+    """A second 电话, such as a relative's, becomes 电话 2, so that it is not lost."""
+    counts = Counter[str]()
+    distinct: list[str] = []
+    for name in names:
+        counts[key := squeezed(name)] += 1
+        distinct.append(f"{name} {counts[key]}" if key and counts[key] > 1 else name)
+    return distinct
+
+
 def _csv_cells(file: File, columns: Sequence[str], expected: Collection[str]) -> Iterator[tuple[int, Cells | None]]:
     header = find_header(file, expected)
-    names = [squeezed(name) for name in header.names]
+    names = [squeezed(name) for name in _distinct(header.names)]
     for name in expected:
-        if names.count(squeezed(name)) > 1:
+        if [*map(squeezed, header.names)].count(squeezed(name)) > 1:
             raise InputError(f"{file.name} has two columns named {name}. Rename one of them.")
     places = [names.index(name) if name in names else None for name in map(squeezed, columns)]
     for line, cells in delimited_rows(file, header):
-        yield line, cells and [None if place is None else cells[place] or None for place in places]
+        yield line, cells and [None if place is None or cells[place] in _NULLS else cells[place] for place in places]
 
 
 def _json_cells(file: File, columns: Sequence[str]) -> Iterator[tuple[int, Cells | None]]:

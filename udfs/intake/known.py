@@ -36,7 +36,7 @@ _DATE = re.compile(r"\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}(?!\d)")
 @lru_cache(maxsize=1024)
 def identifier_label(column: str) -> str | None:
     """The class of identifier that a column of this name holds. "" means that each value must show it."""
-    name = squeezed(column)
+    name = squeezed(column).rstrip("0123456789")
     return next((label for label, pattern in _LABELS if pattern.search(name)), "")
 
 

@@ -99,6 +99,8 @@ class Intake:
     def _row_keys(self, columns: dict[str, Values]) -> Values:
         identity = pc.coalesce(columns[MALFORMED], *(columns[name] for name in self.table.key))
         if identity.null_count:
+            if "collected_at" in columns:  # Without a time, the same result on two days would be one row.
+                columns = columns | {"collected_at": pc.coalesce(columns["collected_at"], columns["resulted_at"])}
             parts = [columns[name].cast(TEXT).fill_null("") for name in self.table.likeness or self.table.names]
             identity = pc.coalesce(identity, pc.binary_join_element_wise(*parts, pa.scalar("\x1f")))
         return self._pseudonyms(self.table.kind, identity)

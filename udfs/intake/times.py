@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -13,8 +14,12 @@ from .cells import BadCell, tidy
 _EPOCH = datetime(1970, 1, 1)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _YEARS = range(1850, 3000)
-# What databases store in place of an empty date.
-_PLACEHOLDER = re.compile(r"0|(0000-00-00|0001-01-01|1753-01-01|1899-12-3[01]|1900-01-01|9999-12-31)([ t].*)?")
+_NO_DATE = re.compile(r"0|(0000-00-00|0001-01-01)([ t].*)?")
+# What databases store in place of an empty date. Shifted and published, a known date would give the offset away.
+_PLACEHOLDERS = re.compile(
+    r"1753-01-01|1840-12-31|1899-12-3[01]|190[01]-01-01|2079-06-06|4712-12-31|[2-9]\d99-12-31|(?!2000)\d\d00-01-01"
+)
+_MILLISECONDS_A_DAY = 86_400_000
 _DAY_AND_MONTH_FIRST = re.compile(r"(\d{1,2})[-/. ](\d{1,2})[-/. ](\d{4}|\d{2})(?!\d)(.*)")
 _YEAR_OR_MONTH = re.compile(r"(\d{4})(?:[-/.年](\d{1,2})?月?)?")
 _NUMBER = re.compile(r"-?(\d+)(\.\d+)?")
@@ -41,11 +46,19 @@ class Clock:
     date_order: str | None = None
 
     def time(self, cell: str) -> datetime | None:
+        """Only a birth is believed on the day from which computers count."""
+        moment = self._real(cell)
+        return None if moment and abs(moment - _EPOCH) < timedelta(days=1) else moment
+
+    def _real(self, cell: str) -> datetime | None:
         text = tidy(cell)
-        if text is None or _PLACEHOLDER.fullmatch(text):
+        if text is None or _NO_DATE.fullmatch(text):
             return None
         try:
-            moment = self.local(self._read(text))
+            written = self._read(text)
+            if _PLACEHOLDERS.fullmatch(written.date().isoformat()):
+                return None
+            moment = self.local(written)
         except BadCell:
             raise
         except (ValueError, OverflowError, Warning):
@@ -60,8 +73,8 @@ class Clock:
     def birth(self, cell: str) -> datetime | None:
         """As `time`, but a year or a month alone stands for its middle."""
         if match := _YEAR_OR_MONTH.fullmatch(tidy(cell) or ""):
-            return self.time(f"{match[1]}-{match[2]}-15" if match[2] else f"{match[1]}-07-01")
-        return self.time(cell)
+            return self._real(f"{match[1]}-{match[2]}-15" if match[2] else f"{match[1]}-07-01")
+        return self._real(cell)
 
     def _read(self, text: str) -> datetime:
         if len(text) > 64:
@@ -93,12 +106,15 @@ def _full_year(year: int) -> int:
 def _from_number(digits: str, text: str) -> datetime:
     if len(digits) == 5:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86400))
-    if len(digits) == 13:  # Milliseconds, as pandas writes JSON.
-        return _EPOCH + timedelta(milliseconds=float(text))
     if len(digits) > 14:  # Nanoseconds, as pandas writes Parquet.
         return _EPOCH + timedelta(microseconds=int(text) // 1000)
     if len(digits) in (8, 12, 14):
-        return datetime.strptime(digits.ljust(14, "0"), "%Y%m%d%H%M%S")
+        with suppress(ValueError):
+            if (moment := datetime.strptime(text.ljust(14, "0"), "%Y%m%d%H%M%S")).year in range(1850, 2300):
+                return moment
+    # Milliseconds, as pandas writes JSON. Near 1970 they look like any number, unless they make a whole day.
+    if len(digits) == 13 or int(digits) % _MILLISECONDS_A_DAY == 0:
+        return _EPOCH + timedelta(milliseconds=float(text))
     raise BadCell("bad")
 
 

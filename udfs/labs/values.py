@@ -42,6 +42,7 @@ _QUANTITY = re.compile(
 )
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]*)?")
 _LIKE_AN_IDENTIFIER = re.compile(r"[0-9]{8}|0[0-9]{3}")
+_SPREADSHEET = re.compile(r"[0-9]e(?:\+0[0-3]|-0[0-9])$", re.IGNORECASE)
 _GRADE = re.compile(r"(\+{1,4})|([1-4]) ?\+")
 _GCS = re.compile(r"e([1-4])[ +]?v([1-5])[ +]?m([1-6])")
 _STERILE = re.compile(
@@ -92,7 +93,9 @@ def _quantity(text: str) -> Reading:
     if found["power"]:
         value = float(f"{value * 10.0 ** int(found['power']):.15g}")
     comparator = _COMPARATORS.get((found["comparator"] or "").lower())
-    reading = Reading("number", value, comparator=comparator, unit=found["unit"], has_power=bool(found["power"]))
+    # 5×10^9 may repeat its unit's power. A spreadsheet's 1.23E+01 is only a way to write 12.3.
+    has_power = bool(found["power"]) and not _SPREADSHEET.search(text)
+    reading = Reading("number", value, comparator=comparator, unit=found["unit"], has_power=has_power)
     in_doubt = any(map(_could_be_either, (found["first"], found["second"] or "")))
     if found["joint"]:
         return Reading("ambiguous") if in_doubt else _two_numbers(reading, found["joint"], _number(found["second"]))

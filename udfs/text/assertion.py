@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .batch import Batch, Offsets
 from .cues import Cue, Verdict, cue_list, verdict
 from .phrases import Words, words_of
-from .scopes import ROLES, TERM, WORD, Roles, is_circumstance
+from .scopes import REACH, ROLES, TERM, WORD, Roles, is_circumstance
 from .spans import Mention, Span, Term
 
 _UNDECIDED = Verdict(-1, "present", None)
@@ -104,12 +104,23 @@ def _swallowed_denials(matches: Offsets, in_term: NDArray[np.bool_], unnamed_end
     return _covered(len(in_term), first[freed], end[freed])
 
 
+def _bracket_end(roles: str, place: int, end: int) -> int:
+    """A cue in brackets says nothing of what follows them: "anhidrosis (absence of sweating), fever"."""
+    close = roles.find(ROLES["close"], place, end)
+    if close < 0 or roles.find(ROLES["open"], place, close) >= 0:
+        return end
+    before = roles[max(0, place - REACH) : place].rpartition(ROLES["edge"])[2]
+    is_inside = before.rfind(ROLES["open"]) > before.rfind(ROLES["close"])
+    return close if is_inside and TERM in roles[place:close] else end
+
+
 def _governed(outline: _Outline) -> Iterator[tuple[int, Verdict]]:
     """The index of each term in each cue's scope, with what that cue says."""
     roles, cues, terms = outline
     for place, cue in cues:
         if stretch := cue.scope(roles, place):
-            within = range(bisect_left(terms, stretch[0]), bisect_left(terms, stretch[1]))
+            end = _bracket_end(roles.forwards, place, stretch[1])
+            within = range(bisect_left(terms, stretch[0]), bisect_left(terms, end))
             governed = [index for index in within if not is_circumstance(roles, terms[index])]
             # Before its cue, a lone term is the subject even after a preposition: "on arrival fever was absent".
             for index in governed or (within if stretch[0] < place else ()):

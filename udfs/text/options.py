@@ -23,3 +23,7 @@ class TextOptions:
     strip_age_sex: bool = False
     terms: tuple[SiteTerm, ...] = ()
     tagger: bytes | None = None
+
+    def __hash__(self) -> int:
+        """Caches ask for it once a label, and a vocabulary may have 200,000 terms."""
+        return hash((self.mode, self.strip_age_sex, len(self.allow), len(self.deny), len(self.terms)))
