@@ -27,6 +27,7 @@ Next on the list is {D.V.} with a new lesion.
 Wound is dry. {bqt}
 {s.adair} RN
 Mr. {Ignacio} ("{Nacho}") is a baker.
+{DAISY} DROVE HIM IN.
 Brother {Chip} called twice.
 Surname: {M a r t i n e z}
 He spends most evenings with {Biscuit} and rarely goes out.
@@ -47,6 +48,7 @@ He fell at {Alder and 34th} last night.
 She sleeps behind the {Foodarama} most nights.
 Attends {Sunny Steps} twice a week.
 Her scan at {GOSH} was clear.
+Dr. {Quill} would send her on to {KRVH} instead.
 """
 DATES = """
 Admitted {4/17/2021}, discharged {2021-04-22} 10:15.
@@ -64,6 +66,7 @@ Filed as scan-{20210417}-report.
 He was born in {1927}; his son was born in 1958.
 Stitches out before the {16th}, please.
 Unwell since the {twelfth}.
+Biopsy of {10.2017} was benign.
 Operated {08.XI.2019} abroad.
 Seen on {6/7}; next one {6/8}, arm 4/5.
 Clinic on {11/14} or {11/11}.
@@ -129,6 +132,8 @@ Takes it P.O. and B.I.D. by choice.
 Cultures grew Aspergillus and the SCDs stayed on.
 Fractures of the 5th and 6th ribs.
 Grades 5 5 4 4 5 5 throughout.
+She was continued on Sotalol to keep the rate down.
+A 5/8-inch needle.
 Range 150-4500, dose 20-1000.
 """
 BROKEN_LINES = ["Biopsy was done {April\n9, 2018} with no bleeding.", "Referred by Dr.\n{Quill} for tremor."]

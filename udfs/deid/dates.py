@@ -243,7 +243,8 @@ def _chinese_day(view: View, at: int) -> Span | None:
     followed = patterns.FOLLOWS_CHINESE_DAY.match(view.plain, at + 1) and not view.before(start, 2).endswith(
         ("后", "前")
     )
-    spoken = view.plain[at] == "号" and not patterns.NUMBERED_THING.match(view.plain, at + 1)
-    # 20日 cannot be told from twenty days, unless it stands where a date would.
-    dated = (led or followed) and (found[0].isdigit() or view.plain[at] == "号")
-    return Span(start, at + 1, "DATE") if dated or spoken or "月" in found[0] else None
+    if view.plain[at] == "号":
+        dated = not patterns.NUMBERED_THING.match(view.plain, at + 1)
+    else:
+        dated = (led or followed) and found[0].isdigit()
+    return Span(start, at + 1, "DATE") if dated or "月" in found[0] else None

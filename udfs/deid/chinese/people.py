@@ -77,7 +77,7 @@ def _best(cues: Cues, scored: Iterable[tuple[float, int, int]], taken: set[int])
 def _is_no_name(cues: Cues, start: int, end: int, odds: float) -> bool:
     text = cues.view.plain
     is_kin = cues.at(start)[:2] == (start, end) and cues.is_at(start, "relation")
-    if is_kin or patterns.NOT_AFTER_NAME.match(text, end):
+    if is_kin or patterns.BODY.search(text, start, end) or patterns.NOT_AFTER_NAME.match(text, end):
         return True
     # 石决 in 石决明30g
     in_herb = cues.view.batch.classes[end] == HAN and patterns.NOT_AFTER_NAME.match(text, end + 1)

@@ -66,7 +66,7 @@ class PlaceFinder:
             yield from self._county(end)
         for start, end in cues.spans("locative resides"):
             # These are more often part of a word: 月经, 既往.
-            yield from () if self._text[start:end] in ("经", "自", "系", "往") else self._venue(end)
+            yield from () if self._text[start:end] in ("经", "自", "系", "往", "位于") else self._venue(end)
         for start, end in cues.spans("institution"):
             led = cues.is_at(start - 1, "locative link") or not self._is_bound(start - 1)
             if led and not self._is_bound(end - 1) and not self._view.term_over(start, end):
@@ -95,9 +95,14 @@ class PlaceFinder:
 
     def _is_inner(self, at: int, suffix: int) -> bool:
         """One character of a place's name may be a stop by itself, as 家 is in 钱家浜."""
-        if self._classes[at - 1] != HAN or self._text[at] not in "家和天月日来前后有时行同年向":
+        if self._classes[at - 1] != HAN:
             return False
         before = self._cues.at(at - 1)[2]
+        # 民治街道
+        if self._text[at] in "治任经能都周" and at + 1 == suffix and not before & self._stops:
+            return is_foreign_to_medicine(self._text[at - 1 : at + 2])
+        if self._text[at] not in "家和天月日来前后有时行同年向":
+            return False
         # 航天医院
         is_word = not before and self._is_bound(at - 1) and is_foreign_to_medicine(self._text[at - 1 : at + 1])
         if is_word or before & self._located:
@@ -201,6 +206,8 @@ class PlaceFinder:
         if end - start > 3 and self._is_bound(end - 2) and not reads_as_proper(self._text[end - 2 : end]):
             end -= 2
         name = self._text[start:end]
+        if patterns.BODY.search(name):
+            return
         # A mark after it says less than a verb does.
         weigh = any if self._classes[end] == HAN else all
         if (

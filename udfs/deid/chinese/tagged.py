@@ -64,6 +64,8 @@ def _is_person(cues: Cues, start: int, end: int, everyday: bool) -> bool:
     name = view.plain[start:end]
     if patterns.NOT_AFTER_NAME.match(view.plain, end) or patterns.AFTER_EPONYM.match(view.plain, end):
         return False
+    if patterns.BODY.search(name):
+        return False
     if len(name) == 1:
         apart = view.batch.classes[start - 1] != HAN or cues.is_at(start - 1, _AROUND_NAMES)
         ended = view.batch.classes[end] != HAN or cues.is_at(end, "action")
@@ -78,6 +80,8 @@ def _is_place(cues: Cues, start: int, end: int, everyday: bool) -> bool:
     suffixed = cues.is_at(end - 1, "facility division")
     stem = text[: max(0, cues.at(end - 1)[0] - start)] if suffixed else text
     if not text.isalnum() or len(stem) < 2 or is_generic(stem):
+        return False
+    if not suffixed and patterns.BODY.search(text):
         return False
     if is_county(text):
         return True

@@ -21,7 +21,18 @@ from .words import Is, Words
 
 _ACCOUNTS = ("username", "userid", "login", "wechat")
 # These are everyday words too, so the name after them needs a digit or a mark in it.
-_DOUBTFUL_ACCOUNTS = ("user", "handle", "instagram", "snapchat", "tiktok", "twitter", "skype", "gamertag", "account")
+_DOUBTFUL_ACCOUNTS = (
+    "user",
+    "handle",
+    "instagram",
+    "snapchat",
+    "tiktok",
+    "twitter",
+    "skype",
+    "discord",
+    "gamertag",
+    "account",
+)
 # The fewest digits after labels that are everyday words too: "call 911" and "extension 120" name nobody.
 _LEAST_DIGITS = {
     word: least

@@ -88,7 +88,9 @@ def _names_in_title_case(words: Words, run: range, sited: bool) -> bool:
 def capitalised_phrase(words: Words, index: int) -> Span | None:
     """Everyday words that take capitals in the middle of a sentence: "referred her to Second Harvest"."""
     kind = words.kind[index]
-    if kind & (COMMONPLACE | Is.CASE | Is.FACILITY) != Is.CAPITAL or not kind & (Is.ORDINARY | Is.TOWN | Is.NAME):
+    if kind & (COMMONPLACE | Is.CASE | Is.FACILITY | Is.DRUG) != Is.CAPITAL or not kind & (
+        Is.ORDINARY | Is.TOWN | Is.NAME
+    ):
         return None
     first, last = proper_run(words, index)
     # "Attends Bright Horizons"

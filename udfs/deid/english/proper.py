@@ -26,7 +26,8 @@ def proper_names(words: Words) -> Iterator[Span]:
     # An everyday word at the start of a sentence has its capital anyway.
     unforced = words.starts - np.roll(words.ends, 1) == 1
     telling = bare | having(Is.COMMON_NAME | Is.GIVEN | Is.INSTITUTION) | (unforced & (listed | ~having(COMMONPLACE)))
-    likely = (titled & telling) | (listed & bare) | placed | having(Is.EPONYM)
+    acting = having(Is.GIVEN) & having(Is.PERSON_VERB, 1) & ~having(COMMONPLACE)
+    likely = acting | (titled & telling) | (listed & bare) | placed | having(Is.EPONYM)
     done = 0
     for index in words.where(likely & (~having(Is.FUNCTION) | having(Is.COMMON_NAME))):
         if words.start[index] >= done:
@@ -155,8 +156,9 @@ def _is_uncased_name(words: Words, index: int, first: int, last: int) -> bool:
     kind, word = words.kind[index], words.text[index]
     if kind & (Is.EPONYM | Is.ORDINARY | Is.KEPT) == Is.EPONYM:
         return bool(words.previous(first) & Is.PERSON_BEFORE or words.following(last) & Is.PERSON_VERB)
+    acts = words.following(last) & (Is.PERSON_VERB | Is.FUNCTION) == Is.PERSON_VERB
     if kind & Is.MEANINGFUL or not kind & Is.NAME:
-        return False
+        return acts and kind & (Is.GIVEN | COMMONPLACE) == Is.GIVEN and not _has_article(words, first)
     others = [words.kind[part] for part in range(first, last + 1) if part != index]
     if others and patterns.DEMOGRAPHICS.match(words.view.plain, words.end[last]):
         return True
@@ -165,7 +167,6 @@ def _is_uncased_name(words: Words, index: int, first: int, last: int) -> bool:
     if _has_article(words, first):
         return False
     # The shorter the word, the likelier it is an abbreviation, and the more evidence it needs.
-    acts = words.following(last) & (Is.PERSON_VERB | Is.FUNCTION) == Is.PERSON_VERB
     if kind & Is.GIVEN:
         return len(word) > (3 if kind & Is.COMMON_NAME else 4 if acts else 5)
     return len(word) > 4 and (acts or bool(kind & Is.COMMON_NAME))

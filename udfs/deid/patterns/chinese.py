@@ -26,7 +26,7 @@ AGE_AND_SEX = Pattern(r"[\ ,(|/]{0,4} (?:性别:?)? (?: [男女]性?(?![^\W\d]) 
 FIELD_BEFORE_SEX = Pattern(rf"[\s:|] (?P<name>{HAN}{{2,6}}) [\ ,|]{{1,4}} \Z")
 SEX_AND_AGE = Pattern(r"[男女]性? [\ ,|]{1,4} \d{1,3}")
 # An eponym, a drug or a herb.
-NOT_AFTER_NAME = Pattern(r"氏 | \ ?\d[\d.]{0,5}\ ?(?:[mu]?g|ml|克) | 综合[征症] | 病毒 | 注射液 | 胶囊 | 颗粒")
+NOT_AFTER_NAME = Pattern(r"氏 | \ ?\d[\d.]{0,5}\ ?(?:[mu]?g|ml|克) | 综合[征症] | 病毒 | 注射液 | 口服液 | 胶囊 | 颗粒")
 AFTER_EPONYM = Pattern("试验|反应|反射|分[级型期]|评分|量表|[征症病点]")
 # In text that keeps its case.
 LATIN_NAME = Pattern(
@@ -43,12 +43,16 @@ BEFORE_NAME = Pattern(
 # Everyday words that close the name of a place or a firm, once its start is known.
 TRADE = Pattern("""
     科技 | 物流 | 保险 | 电子 | 机械 | 建筑 | 建材 | 石材 | 化工 | 纺织 | 食品 | 实业 | 地产 | 物业 | 汽修
-  | 装饰 | 餐饮 | 制药 | 快递 | 家政 | 妇产 | 妇儿 | 妇幼 | 口腔 | 眼科 | 疾控
+  | 装饰 | 餐饮 | 制药 | 快递 | 家政 | 妇产 | 妇儿 | 妇幼 | 口腔 | 眼科 | 疾控 | 国际
 """)
-PLACE_TAIL = Pattern("(?: 公园 | 车站 | [东西南北]院 | [园苑楼坳里府庭湾岙冲塘坝峪所](?![面边头上下以有见]) ){1,2}")
+PLACE_TAIL = Pattern(
+    "(?: 之家 | 公园 | 车站 | [东西南北]院 | [园苑楼坳里府庭湾岙冲塘坝峪所](?![面边头上下以有见]) ){1,2}"
+)
 # What is done at a hospital, a shop or a town.
 DONE_AT_VENUE = Pattern(r"""
     住[院过] | 就诊 | 看[过了病的] | [买做查摔玩吃] | 治疗 | 确诊 | [回赶转过]来 | 那边 | 附近 | 门口 | 对面
   | 旁边 | 一带 | 开[的了] | 配[的了药] | 生的 | 复[查诊] | 随访 | [体产]检 | [昏晕]倒 | 输液 | 手术 | 健身
   | 测序 | 检测 | 来诊 | 逛 | 休养 | 实习 | 念书 | 定做 | [,。;]
 """)
+# No person, shop or village is named with these.
+BODY = Pattern("[脑脊髓颅颞肺肝肾胃肠胆腔骨腺瘤癌炎液椎膜脉肌灶]")

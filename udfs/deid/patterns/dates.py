@@ -41,7 +41,7 @@ SHORT_YEAR = Pattern(rf"""
 """)
 # 1/2000 is a dilution.
 MONTH_OF_YEAR = Pattern(rf"""
-    (?: {_YEAR}[-/.]{_MONTH} | (?!1/2000){_MONTH}[-/]{_YEAR} | 0[1-9]\.{_YEAR} | 0[1-9]/[4-9]\d ) {_END}
+    (?: {_YEAR}[-/.]{_MONTH} | (?!1/2000){_MONTH}[-/]{_YEAR} | {_MM}\.{_YEAR} | 0[1-9]/[4-9]\d ) {_END}
 """)
 PAIR = Pattern(rf"(?P<first>{_DAY}) (?P<mark>[-/.·]) (?P<second>{_DAY}) {_END} (?![a-z+]|-\d+(?![\d/]))")
 MONTH_FIRST = Pattern(rf"(?P<month>{_MONTH}) (?P<mark>[-/.]) {_DAY} (?!\d)")
@@ -54,7 +54,7 @@ LEADS_TO_DATE = Pattern(rf"""
             |{_WEEKDAY},?|mon|tues?|wed|thur?s?|fri|week\ of|missed|born|died|collected|received|signed
             |recheck|rescheduled|arrives?|leaves?|expires?|booked|transferred|rtc
             |(?:see|sees|saw)\ (?:her|him)|returns?|appt|appointment|visit|surgery|f/u )
-      | [于至到自从] | 日期 | 时间 | 生日 | 预产期 | 末次月经
+      | [于至到自从定改] | 日期 | 时间 | 生日 | 预产期 | 末次月经
       | (?:周|星期|礼拜)[一二三四五六日天]\(? ) [\ :]{{0,2}} \Z
 """)
 LEADS_TO_CHINESE_PAIR = Pattern(r"""
@@ -82,8 +82,8 @@ LEADS_TO_SCORE = Pattern(r"""
             |apgars?|vas|nrs|mrc|joa|slums|reflexes|dtrs?|pulses?|pupils?|vision|acuit(?:y|ies)|va|bp|ratio|bipap
             |recall(?:ed|s)?|cpap|peep|psv?|settings?|nodes?|bottles|cultures|sets|severity|intensity|headache|roughly
             |about|approximately|only|levels?|ac|gravida|para|[rl][ul]e|od|os|ou|i:e|ast/alt|ph|inr )\b
-      | 肌力 | 瞳孔 | 评分 | 总分 | 得分 | 疼痛 | 视力 | 血压 | 比值 | [率约占] | 淋巴结 | 转移 | 月经 | [组癌]\(
-      | [颈胸腰骶上中下前后外内第组]\Z )
+      | 肌力 | 瞳孔 | 评分 | 总分 | 得分 | 疼痛 | 视力 | 血压 | 比值 | [率占] | 淋巴结 | 转移 | 月经 | [组癌]\(
+      | [颈胸腰骶上中下前后外内第组约]\Z )
     (?: [^.;。\n\d]{0,18} | [^.;。\n]{0,14}\d/\d\d?[^.;。\n\d]{1,8} ) \Z
 """)
 FOLLOWS_SCORE = Pattern(r"""
@@ -159,7 +159,9 @@ CHINESE_DAY = Pattern(rf"""
 """)
 # 7号针 and 3号楼 are no days.
 NUMBERED_THING = Pattern(r"""
-    [针线管床楼房门窗机车位瓶片方钢刀丝染外内病手诊电导气螺铅接探鼻胃尿缝圆橡可套支球克慕头留静] | [a-z\d]
+    (?!手术(?![间室刀])|门诊|外院|病[情理]|电话|头[痛晕颅]|胃镜|内镜|诊断)
+    [针线管床楼房门窗机车位瓶片方钢刀丝染外内病手诊电导气螺铅接探鼻胃尿缝圆橡可套支球克慕头留静半柜]
+  | [a-z] | \d(?!\d?[:时点])
 """)
 DOTTED_CHINESE = Pattern(rf"[一二][九〇○零][{_NUMERALS}]{{2}} (?:[·.、/-][{_NUMERALS}]{{1,3}}){{2}}")
 LUNAR_DAY = Pattern(r"""

@@ -4,7 +4,7 @@ from . import HAN, Pattern
 
 # What makes the number before it a measurement.
 UNIT = Pattern(r"""
-    \ ?(?: [%°℃] | [x×*]\ ?10 | /\ ?(?:[mdµμu]?l|mm|cu|h|min|d|kg|hpf|lpf)
+    (?:\ |-(?=inch|gauge))? (?: [%°℃] | [x×*]\ ?10 | /\ ?(?:[mdµμu]?l|mm|cu|h|min|d|kg|hpf|lpf)
       | (?: [mµμunpk]?g | mcg | gm | [mdµμuf]?l | cc | [mcµμn]m | mmhg | cmh | [mµμunp]?mol | meq | mosm | [mk]?i?u
           | units? | copies | cells | cfu | k?cal | calories | [km]?hz | [mµμu]v | ms | msec | [cm]?gy | [mk]?bq | mci
           | bpm | rpm | lbs? | pounds | grams? | milligrams? | ft | feet | miles | km | steps | times | dollars | ppm
@@ -28,7 +28,7 @@ LABELLED_PHONE = Pattern(rf"""
     {_FILLER} (?P<code> [+(]{{0,2}} \d{{1,15}} (?: (?:[-.·\ ]|\)\ ?|\ ?\() \d{{1,8}}(?![\d:/]) ){{0,5}} )
 """)
 ACCOUNT_NAME = Pattern(rf"""
-    (?:{HAN}{{1,6}}(?=\())? {_FILLER} (?P<code> [a-z][a-z0-9_.-]{{2,30}}[a-z0-9] (?:{HAN}{{1,3}}\d{{1,4}})? )
+    (?:{HAN}{{1,6}}(?=\())? {_FILLER} (?P<code> [a-z][a-z0-9_.\#-]{{2,30}}[a-z0-9] (?:{HAN}{{1,3}}\d{{1,4}})? )
 """)
 
 # Numbers that end in 00 or 50 are more often the ends of a range.
