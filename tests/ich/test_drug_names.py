@@ -1,7 +1,6 @@
 import re
 
 import pytest
-
 from nightrounds.models.ich.patterns.drugs import ANTICOAGULANTS, ANTIPLATELETS
 from nightrounds.udfs.text.annotator import load_annotator
 from nightrounds.udfs.text.options import TextOptions

@@ -8,19 +8,19 @@ from ..text.batch import NEWLINE, OTHER, Batch
 from ..text.spans import Span
 from .weights import Floats
 
-# A token joins a span above this chance, and starts a new one when "begins" is so many times likelier than "continues".
-THRESHOLD = 0.2
+# A token starts a new span when "begins" is so many times likelier than "continues".
 SPLIT = 3
 
 
 class Head(NamedTuple):
     """A set of labels. Its tags are "outside", then "begins" for each label, then "continues" for each.
 
-    A span is kept when one of its tokens is inside with a chance above `peak`, and one begins it with a chance
-    above `beginning`, which drops the stray tail of a span that was not found.
+    A token joins a span with a chance above `joining`. The span is kept when one of its tokens is inside with a chance
+    above `peak`, and one begins it with a chance above `beginning`, which drops the stray tail of a span not found.
     """
 
     labels: tuple[str, ...]
+    joining: float
     peak: float
     beginning: float
 
@@ -30,8 +30,8 @@ class Head(NamedTuple):
 
 
 # A leaked name costs more than a masked word, hence the low bar for identifiers.
-IDENTIFIERS = Head(("NAME", "LOCATION", "ORGANIZATION"), peak=0.3, beginning=0)
-FINDINGS = Head(("symptom", "disease", "treatment", "test"), peak=0.65, beginning=0.2)
+IDENTIFIERS = Head(("NAME", "LOCATION", "ORGANIZATION"), joining=0.1, peak=0.15, beginning=0)
+FINDINGS = Head(("symptom", "disease", "treatment", "test"), joining=0.2, peak=0.65, beginning=0.2)
 
 
 def decode(batch: Batch, scores: Floats, head: Head) -> list[Span]:
@@ -39,7 +39,7 @@ def decode(batch: Batch, scores: Floats, head: Head) -> list[Span]:
     start, end, kind = batch.tokens
     chances = np.exp(scores - scores.max(axis=0))
     chances /= chances.sum(axis=0)
-    tokens = np.flatnonzero((chances[0] < 1 - THRESHOLD) & (kind != NEWLINE))
+    tokens = np.flatnonzero((chances[0] < 1 - head.joining) & (kind != NEWLINE))
     begins, continues = np.split(chances[1:, tokens], 2)
     opens = (np.diff(tokens, prepend=-2) > 1) | (begins.sum(axis=0) > SPLIT * continues.sum(axis=0))
     runs = np.flatnonzero(opens)

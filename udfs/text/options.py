@@ -1,4 +1,4 @@
-"""A site's choices for the text pass. They hold contents and no paths, since executors need not see the driver's disk."""
+"""A site's choices for the text pass. They hold contents, since executors need not see the driver's disk."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple

@@ -67,8 +67,11 @@ def _best(cues: Cues, scored: Iterable[tuple[float, int, int]], taken: set[int])
     for odds, start, end in sorted(scored, reverse=True):
         if not taken.isdisjoint(range(start, end)) or _is_no_name(cues, start, end, odds):
             continue
+        term = view.term_over(start, end)
+        if term and term.kind == "treatment" and term.start <= start and end <= term.end:  # 潘生丁 is dipyridamole.
+            continue
         # 麦氏 is McBurney, and 钱王氏 a married woman.
-        if odds > _SURE or not (view.plain[start + 1] == "氏" or view.term_over(start, end)):
+        if odds > _SURE or not (view.plain[start + 1] == "氏" or term):
             taken.update(range(start, end))
             spelled_by_sound = end - start > 2 and _sound_end(view.plain, start) > end
             yield Span(start, _sound_end(view.plain, start) if spelled_by_sound else end, "NAME")
