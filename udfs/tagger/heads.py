@@ -30,7 +30,7 @@ class Head(NamedTuple):
 
 
 # A leaked name costs more than a masked word, hence the low bar for identifiers.
-IDENTIFIERS = Head(("NAME", "LOCATION", "ORGANIZATION"), joining=0.1, peak=0.15, beginning=0)
+IDENTIFIERS = Head(("NAME", "LOCATION", "ORGANIZATION"), joining=0.2, peak=0.3, beginning=0)
 FINDINGS = Head(("symptom", "disease", "treatment", "test"), joining=0.2, peak=0.65, beginning=0.2)
 
 
