@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install demo test test-all lint docs constraints java
+.PHONY: install demo test test-all services lint docs constraints java
 
 install: .venv/installed
 
@@ -13,12 +13,14 @@ test: java .venv/installed-dev
 	$(BIN)/pytest -q -m "not (extras or services or slow)"
 
 # What `test` leaves out, and `test` itself. It installs Airflow, PostgreSQL, a browser and the training extras.
-test-all: test .venv/installed-extras
-	.ci/install-services
+test-all: test services .venv/installed-extras
 	.ci/install-browser
 	$(BIN)/pytest -q -m "extras or services or slow"
 
-lint: .venv/installed-extras
+services: install
+	.ci/install-services
+
+lint: services .venv/installed-extras
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/basedpyright

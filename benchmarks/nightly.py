@@ -42,7 +42,7 @@ def main() -> None:
         amended = [json.loads(line) for place, line in enumerate(lines) if place % 100 == 0]
     write(
         exports / "second.jsonl",
-        (note | {"text": f"{note['text']}\nSeen again.", "updated_at": "2100-01-01"} for note in amended),
+        (note | {"text": f"{note['text']}\nSeen again.", "updated_at": "2030-06-01"} for note in amended),
     )
     print(f"The increment took {run(source, out, 'increment') / full:.0%} of the full run's time.")
 

@@ -1,6 +1,7 @@
 """Presidio and medspaCy over JSON Lines notes; prints their rate. It runs in the peers' own environment.
 
-They are set up as their documentation shows, and medspaCy is given the terms in TERMS, one a line.
+They have their default settings, with a sectionizer added, and medspaCy is given
+the terms in TERMS, one a line.
 """
 
 import json

@@ -53,7 +53,7 @@ def _terms(file: File) -> Iterator[SiteTerm]:
     for line, cells in delimited_rows(file, header):
         if cells is None:
             raise InputError(f"{file.name}, line {line} has more cells than the header. Quote a cell with a comma.")
-        row = {name: cell.strip() for name, cell in zip(names, cells, strict=True)}
+        row = {name: " ".join(cell.split()) for name, cell in zip(names, cells, strict=True)}
         kind = column_name(row["kind"])
         if not (row["term"] and row["concept"] and kind in MENTION_KINDS):
             raise InputError(
