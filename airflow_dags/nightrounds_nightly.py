@@ -11,7 +11,8 @@ from typing import Any
 
 import nightrounds_site as site
 from airflow.providers.apache.spark.operators.spark_submit import SparkSubmitOperator
-from airflow.sdk import DAG, Asset, Context, CronDataIntervalTimetable, Param, ParamsDict, chain, conf, task
+from airflow.sdk import DAG, Asset, Context, CronDataIntervalTimetable, Param, chain, conf, task
+from airflow.sdk.definitions.param import ParamsDict
 from airflow.sdk.exceptions import AirflowException, AirflowFailException
 
 ASSETS = {folder: Asset(f"nightrounds_{folder}") for folder in ("tables", "restricted")}

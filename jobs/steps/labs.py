@@ -37,7 +37,8 @@ def _without_identifiers(result: pa.RecordBatch, names: Values) -> pa.RecordBatc
         return pc.match_substring_regex(names, pattern, ignore_case=True)
 
     old = pc.and_(named(_AN_AGE), pc.greater_equal(result["value"], pa.scalar(float(OLDEST_AGE))))
-    identifying = pc.and_(result["analyte"].is_null(), pc.or_kleene(named(_AN_IDENTIFIER), old)).fill_null(False)
+    identifying: Values = pc.and_(result["analyte"].is_null(), pc.or_kleene(named(_AN_IDENTIFIER), old))
+    identifying = pc.coalesce(identifying, pa.scalar(False))
     columns = dict(zip(result.schema.names, result.columns, strict=True))
     for name, blank in (("value", None), ("second_value", None), ("value_status", "withheld")):
         columns[name] = pc.if_else(identifying, pa.scalar(blank, columns[name].type), columns[name])
