@@ -7,6 +7,23 @@ SITES = ("basal_ganglia", "thalamus", "lobar", "cerebellum", "brainstem", "ventr
 PLANS = ("I", "IIA", "IIB")
 UNDECIDABLE = "undecidable"
 
+# The labels by which a site's tagger tells the model of a wording. docs/ich.md says what each one marks.
+ICH_ENTITIES: tuple[str, ...] = tuple(
+    f"ich_{field}"
+    for field in (
+        *("scan", "bleed", "traumatic", "volume", "diameter", "growth"),
+        *(f"site_{site}" for site in SITES),
+        *("shift", "herniation", "brainstem_compression", "ventricle_compressed"),
+        *("ivh", "ventricular_cast", "hydrocephalus", "vascular_cause", "cavernoma"),
+        *("spot_sign", "blend_sign", "black_hole_sign", "island_sign"),
+        *("gcs", "deterioration", "level_alert", "level_somnolent", "level_stupor", "level_clouded"),
+        *("level_unconscious", "level_coma", "level_light", "level_moderate", "level_deep"),
+        *("pupils", "pupils_unequal", "pupils_fixed", "pupils_dilated"),
+        *("blood_pressure", "heart_rate", "spo2", "inr", "platelets"),
+        *("onset", "headache", "nausea", "vomiting", "babinski", "anticoagulant", "antiplatelet"),
+    )
+)
+
 
 def _number(name: str, meaning: str, low: float, high: float) -> Column:
     return Column(name, NUMBER, meaning, low=low, high=high)
