@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...schemas.ich import DECISION, FACTS, SITES, UNDECIDABLE
+from ...schemas.ich import DECISION, FACTS, PLANS, SITES, UNDECIDABLE
 from ...schemas.table import FLAG
 from ...schemas.vocabulary import OLDEST_AGE
 from ..episode import Episode
@@ -30,12 +30,38 @@ _OF_THE_SCAN = (
 _UNMENTIONED: dict[str, Any] = {
     column.name: False if column.type == FLAG and column.name != "supratentorial" else None for column in FACTS
 }
+_RANGED = {fact: (f"{fact}_low", f"{fact}_high") for fact in ("volume_ml", "gcs")}
 _NEVER_ASSUMED = ("site", "supratentorial", "volume_ml", "gcs")
 
 
 def assess(episode: Episode, rules: RuleTable) -> Assessment:
     """Reads an encounter and applies the rule table. The facts and the decision have the columns of schemas/ich.py."""
-    timelines, found = _timelines(episode), Findings()
+    timelines = _timelines(episode)
+    result = _assess(timelines, episode, rules)
+    if any(timeline.passage.tags for timeline in timelines):
+        untagged = episode._replace(notes=[note._replace(entities=()) for note in episode.notes])
+        _keep_urgency(result, _assess(_timelines(untagged), untagged, rules), rules)
+    return result
+
+
+def _keep_urgency(tagged: Assessment, worded: Assessment, rules: RuleTable) -> None:
+    """A tagger may settle what the patterns left open. If it allows a milder plan than they do, the two conflict."""
+    decision, allowed = tagged.decision, worded.decision["possible_plans"]
+    urgent = {flag.id for flag in rules.flags if flag.urgent}.intersection(worded.decision["flags"])
+    decision["flags"] = [flag.id for flag in rules.flags if flag.id in urgent or flag.id in decision["flags"]]
+    decision["urgent_review"] |= bool(urgent)
+    possible = decision["possible_plans"]
+    if allowed and possible and PLANS.index(possible[0]) > PLANS.index(allowed[-1]):
+        changed = {fact for fact in rules.deciding_facts if tagged.facts[fact] != worded.facts[fact]}
+        changed |= {fact for fact in _RANGED if any(tagged.facts[e] != worded.facts[e] for e in _RANGED[fact])}
+        decision["plan"] = UNDECIDABLE
+        decision["possible_plans"] = [plan for plan in PLANS if plan in (*allowed, *possible)]
+        decision["facts_missing"] = sorted(changed.union(decision["facts_missing"]))
+        tagged.evidence[:] = dict.fromkeys(tagged.evidence + [e for e in worded.evidence if e.fact in changed])
+
+
+def _assess(timelines: Sequence[Timeline], episode: Episode, rules: RuleTable) -> Assessment:
+    found = Findings()
     haematomas = _read_scans(timelines, found)
     gcs = _read_bedside(timelines, episode, found)
     has_ct = found.values["has_ct"]

@@ -54,7 +54,7 @@ def read_bleeds(timelines: Sequence[Timeline], found: Findings) -> tuple[list[Bl
         passage = timeline.passage
         mentions = find_mentions(timeline)
         Sizer(timeline, mentions).measure()
-        injuries += [reading for reading in timeline.stated(words.TRAUMATIC) if reading.value]
+        injuries += [reading for reading in timeline.stated(words.TRAUMATIC, "traumatic") if reading.value]
         injured = any(mention.wording == "dense" for mention in mentions) and bool(words.INJURY.search(passage.text))
         for mention in (mention for mention in mentions if mention.counts):
             if _is_contusion(mention, injured):

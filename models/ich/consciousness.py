@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from ..reading.cue import Match, kind
 from ..reading.numbers import number
+from .figures import tagged_figures
 from .passage import Passage, Stance
 from .patterns import bedside as words
+from .patterns.figures import FIGURE
 from .readings import ARRIVAL, EARLIER, PLAIN, THEN, Findings, Range, Reading, by_moment, hull, plausible
+from .tags import joined
 from .timeline import Timeline
 
 ANY_GCS = Range(3, 15)
@@ -89,7 +92,7 @@ def _is_baseline(earlier: Reading[Level], current: Reading[Level]) -> bool:
 def _worsening(timeline: Timeline) -> Iterator[Reading[bool | None]]:
     """None stands for a change of consciousness in wording that is not understood."""
     passage, text = timeline.passage, timeline.passage.text
-    yield from timeline.stated(words.WORSENING)
+    yield from timeline.stated(words.WORSENING, "deterioration")
     for match in words.STEADY.all(text):
         yield passage.reading(False, timeline.exam(*match.span()), *match.span())
     for match in passage.once_a_clause(words.MIND):
@@ -99,6 +102,17 @@ def _worsening(timeline: Timeline) -> Iterator[Reading[bool | None]]:
 
 
 def _levels(timeline: Timeline) -> Iterator[Reading[Level]]:
+    passage = timeline.passage
+    levels = list(_worded_levels(timeline))
+    yield from levels
+    scores = (reading for reading in levels if reading.value.precision != NAMED)
+    for match, start, end in tagged_figures(passage, "gcs", scores, words.PARTS, FIGURE):
+        gcs = _sum(match) if "eyes" in match.re.groupindex else Range(number(match[1]), number(match[1]))
+        if plausible("gcs", gcs.low) and gcs.low == int(gcs.low):
+            yield passage.reading(Level(gcs, SCORED), timeline.exam(start, end), start, end)
+
+
+def _worded_levels(timeline: Timeline) -> Iterator[Reading[Level]]:
     passage, text = timeline.passage, timeline.passage.text
     totals = [reading for name in words.SCALE.all(text) for reading in _totals(timeline, name)]
     yield from totals
@@ -114,7 +128,7 @@ def _levels(timeline: Timeline) -> Iterator[Reading[Level]]:
                 gcs = Range(number(match["sum"]), number(match["sum"]))
             if gcs.exact or moment not in totalled:
                 yield from _beside_total(passage.reading(Level(gcs, SCORED), moment, *match.span()), totals)
-    for match in words.LEVEL.all(text):
+    for match in joined(words.LEVEL.all(text), passage.tags.of(*words.LEVELS, prefix="level_")):
         if passage.stance(*match.span()) is Stance.AFFIRMED and not _is_of_pupils(passage, match):
             level = Level(Range(*words.LEVELS[kind(match)]), VAGUE if kind(match) in words.VAGUE_LEVELS else NAMED)
             moment = timeline.exam(*match.span())

@@ -13,6 +13,7 @@ from ..reading.numerals import DURATION
 from .passage import Passage
 from .patterns import drugs as words
 from .readings import Findings, Reading
+from .tags import touches
 from .timeline import Timeline
 
 _STILL_ACTS = timedelta(days=7)
@@ -68,6 +69,9 @@ def _acted_at(drug: EpisodeDrug, bled_at: datetime | None) -> bool:
 def _mentions(passage: Passage) -> Iterator[tuple[Match, Use]]:
     text = passage.text
     matches = list(words.DRUG_OR_CLASS.all(text))
+    if tagged := passage.tags.of(*words.CLASSES):
+        known = touches(match.span() for match in matches)
+        matches = sorted(matches + [drug for drug in tagged if not known(*drug.span())], key=lambda drug: drug.start())
     for index, match in enumerate(matches):
         if not _is_own(passage, match):
             continue

@@ -1,14 +1,17 @@
 """Finds each mention of a bleed in a note, with its place."""
 
+from bisect import bisect_left, insort
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from ...schemas.ich import SITES
 from ..reading.cue import Match, kind
 from .passage import Passage, Stance
 from .patterns import bleeds as words
 from .readings import Moment, Range, Reading
+from .tags import as_match, missed, touches
 from .timeline import Timeline
 
 
@@ -55,23 +58,67 @@ class Mention:
         return bool(self.places) and all(place.value == "ventricle" for place in self.places)
 
 
+class Located(NamedTuple):
+    """A word for a bleed with its places. The text up to `claimed` belongs to the one before it."""
+
+    lesion: Match
+    places: list[Match]
+    claimed: int
+
+
 def find_mentions(timeline: Timeline) -> list[Mention]:
     passage = timeline.passage
-    lesions = sorted([*words.LESION.all(passage.text), *_unnamed(passage)], key=lambda lesion: lesion.start())
-    mentions: list[Mention] = []
-    claimed = 0
+    located = list(_located(timeline))
+    if sites := passage.tags.of(*SITES, prefix="site_"):
+        _add_tagged_sites(passage, located, missed(sites, (place for each in located for place in each.places)))
+    return [
+        _mention(timeline, lesion, own, claimed)
+        for lesion, places, claimed in located
+        for own in _apart(passage, places)
+    ]
+
+
+def _lesions(passage: Passage) -> list[Match]:
+    lesions = [*words.LESION.all(passage.text), *_unnamed(passage)]
+    if tagged := passage.tags.of("bleed", name="named"):
+        known = touches(lesion.span() for lesion in lesions)
+        lesions += [lesion for lesion in tagged if not known(*lesion.span())]
+    return sorted(lesions, key=lambda lesion: lesion.start())
+
+
+def _add_tagged_sites(passage: Passage, located: list[Located], sites: list[Match]) -> None:
+    """A site goes to a bleed of its clause, else of its sentence. With none there, it names a bleed itself."""
+    starts = [each.lesion.start() for each in located]
+    unnamed: dict[tuple[int, int], Located] = {}
+    for site in sites:
+        clause, sentence = passage.clause(site.start()), passage.sentence(site.start())
+        index = bisect_left(starts, site.start())
+        after, before = located[index : index + 1], located[max(index - 1, 0) : index]
+        near = [(each, clause) for each in after + before] + [(each, sentence) for each in before + after]
+        owner = next((each for each, (start, end) in near if start <= each.lesion.start() < end), None)
+        if not owner:
+            lesion = as_match(passage.text, *site.span(), "named")
+            owner = unnamed.setdefault(clause, Located(lesion, [], clause[0]))
+        insort(owner.places, site, key=lambda place: place.start())
+    located += unnamed.values()
+    located.sort(key=lambda each: each.lesion.start())
+
+
+def _located(timeline: Timeline) -> Iterator[Located]:
+    passage = timeline.passage
+    lesions = _lesions(passage)
+    claimed, any_before = 0, False
     for index, lesion in enumerate(lesions):
         if kind(lesion) != "other":
             limit = lesions[index + 1].start() if index + 1 < len(lesions) else len(passage.text)
             places = _places(passage, lesion, claimed, limit)
-            if not places and mentions and words.REFERS_BACK.match(passage.text, lesion.end()):
+            if not places and any_before and words.REFERS_BACK.match(passage.text, lesion.end()):
                 continue
             if not places and timeline.scan(lesion.start()).start >= 0:
                 places = _loose_places(passage, lesion, claimed, limit)
-            mentions += [_mention(timeline, lesion, own, claimed) for own in _apart(passage, places)]
-            claimed = max(claimed, places[-1].end() if places else 0)
+            yield Located(lesion, places, claimed)
+            claimed, any_before = max(claimed, places[-1].end() if places else 0), True
         claimed = max(claimed, lesion.end())
-    return mentions
 
 
 def _unnamed(passage: Passage) -> Iterator[Match]:

@@ -8,6 +8,7 @@ from ..reading.numbers import millimetres
 from .passage import Passage, Stance
 from .patterns import scan as words
 from .readings import Findings, Moment, Reading, latest, plausible
+from .tags import spans_of, touches
 from .timeline import Timeline
 
 
@@ -40,7 +41,33 @@ def read_shift(timelines: Sequence[Timeline], recitals: Container[Moment], found
         found.set("shift_mm", max(reading.value.mm or 0 for reading in measured), measured)
 
 
-def _shifts(timeline: Timeline) -> Iterator[Reading[Shift]]:
+def _shifts(timeline: Timeline) -> list[Reading[Shift]]:
+    shifts = list(_worded_shifts(timeline))
+    return shifts + list(_tagged_shifts(timeline, shifts)) if timeline.passage.tags else shifts
+
+
+def _tagged_shifts(timeline: Timeline, worded: list[Reading[Shift]]) -> Iterator[Reading[Shift]]:
+    """An entity adds a shift where the patterns read none, or read one but not its size."""
+    passage, text = timeline.passage, timeline.passage.text
+    known = touches(spans_of(r for r in worded if r.value.present is False or r.value.mm))
+    for entity in passage.tags.of("shift"):
+        start, end = entity.span()
+        if known(start, end) or passage.stance(start, end) is not Stance.AFFIRMED:
+            continue
+        last = max(passage.clause(end - 1)[1], end)
+        topic = words.OTHER_TOPIC.search(text, end, last)
+        last = topic.start() if topic else last
+        lengths = [size for size in words.LENGTH.all(text, start, last) if not _is_former(text, size)]
+        if not passage.plainly(entity):
+            shift = Shift(None)
+        elif lengths:
+            shift, end = _measured(text, passage.clause(start)[0], lengths[0]), max(end, lengths[0].end())
+        else:
+            shift = _unmeasured(passage, start, last)
+        yield passage.reading(shift, timeline.scan(start), start, end)
+
+
+def _worded_shifts(timeline: Timeline) -> Iterator[Reading[Shift]]:
     passage, text = timeline.passage, timeline.passage.text
     read = 0
     for match in words.MIDLINE.all(text):

@@ -10,6 +10,7 @@ from ..episode import EpisodeNote
 from ..reading.cue import Cue, Match, kind
 from .patterns import context as words
 from .readings import Moment, Reading, Source, Value
+from .tags import Tags
 
 # No cue reaches further, which keeps the cost linear in a note with no punctuation.
 REACH = 240
@@ -38,6 +39,7 @@ class Passage:
         self.note = note
         self.index = index
         self.text = text = plain(_unwrapped(note.text))
+        self.tags = Tags(note, text)
         self.headers = list(words.HEADER.all(text))
         stops = {match.end() for match in words.SENTENCE_END.all(text)} | {0, len(text)}
         self._sentences = sorted(stops | {self._header_start(header) for header in self.headers})
@@ -121,6 +123,10 @@ class Passage:
         if listed and not words.NEGATION.search(text, end, listed.start()):
             return True
         return not words.AFFIRMER.search(text, self.clause(cue.start())[1], clause_end)
+
+    def plainly(self, entity: Match) -> bool | None:
+        """True, or None if a tagger took a denial into the entity: the words may then mean either."""
+        return None if words.NEGATION.last(self.text, *entity.span()) else True
 
     def suspected(self, at: int) -> bool:
         return bool(words.SUSPECTED.search(self.text, *self.clause(at)))

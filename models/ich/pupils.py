@@ -1,7 +1,8 @@
 """Reads the size and light reaction of each pupil at the latest examination."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..reading.cue import Match, kind
@@ -11,9 +12,11 @@ from .patterns import bedside as words
 from .patterns.bleeds import SIDE
 from .patterns.context import TIME
 from .readings import Findings, Reading, latest, plausible
+from .tags import joined
 from .timeline import Timeline
 
 _SIDES = {"left": ("left",), "right": ("right",), "both": ("left", "right"), "one": ("unnamed",)}
+_TAGGED = ("unequal", "fixed", "dilated")
 _DILATED_MM = 5
 _UNEQUAL_MM = 1
 _SIZE = re.compile(r"([\d.]+) ?(.*)")
@@ -78,12 +81,13 @@ def _accounts(timeline: Timeline) -> Iterator[Reading[Pupils]]:
     """An empty account stands for wording that is not understood."""
     passage = timeline.passage
     known = {side for match in words.PROSTHESIS.all(passage.text) for side in _eye_of(passage, match)}
-    read = 0
-    for match in words.PUPIL.all(passage.text):
+    findings = passage.tags.of(*_TAGGED, prefix="pupils_")
+    starts, read = [finding.start() for finding in findings], 0
+    for match in joined(words.PUPIL.all(passage.text), passage.tags.of("pupils") + findings):
         if match.start() < read or (stance := passage.frame(*match.span())) not in (Stance.AFFIRMED, Stance.OLD):
             continue
         start, read = _extent(passage, match)
-        pupils = _described(passage, start, read)
+        pupils = _described(passage, start, read, findings[bisect_left(starts, start) : bisect_left(starts, read)])
         if pupils.says_anything:
             pupils.explained = known | _explained(passage, start, read)
             if stance is Stance.OLD:
@@ -113,7 +117,7 @@ def _extent(passage: Passage, match: Match) -> tuple[int, int]:
     return start, end
 
 
-def _described(passage: Passage, start: int, end: int) -> Pupils:
+def _described(passage: Passage, start: int, end: int, tagged: list[Match]) -> Pupils:
     text, pupils = passage.text, Pupils()
     if pair := words.PUPIL_PAIR.search(text, start, end):
         order = ("left", "right") if pair["first"] in "左l" else ("right", "left")
@@ -127,7 +131,7 @@ def _described(passage: Passage, start: int, end: int) -> Pupils:
     tokens = [
         t for t in words.PUPIL_WORD.all(text, start, end) if not (pair and pair.start() <= t.start() < pair.end())
     ]
-    for token, sides in _with_sides(passage, tokens):
+    for token, sides in _with_sides(passage, joined(tokens, tagged)):
         name = kind(token)
         # In "左6mm，右3mm，对光反射消失" the last clause is of both.
         if name in ("fixed", "reactive") and len(pupils.sizes) == 2 and not pupils.fixed:
@@ -154,7 +158,7 @@ def _denied(passage: Passage, token: Match) -> bool:
     return bool(words.JUST_DENIED.search(passage.text, max(0, token.start() - 24), token.start()))
 
 
-def _with_sides(passage: Passage, tokens: list[Match]) -> Iterator[tuple[Match, tuple[str, ...]]]:
+def _with_sides(passage: Passage, tokens: Iterable[Match]) -> Iterator[tuple[Match, tuple[str, ...]]]:
     """A side holds for what follows it, or for what it closes: "6 mm and fixed on the left", "a blown right pupil"."""
     sides, pending, named = _SIDES["both"], [], False
     for token in tokens:

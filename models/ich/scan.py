@@ -9,11 +9,16 @@ from .passage import Passage, Stance
 from .patterns import scan as words
 from .patterns.bleeds import LESION
 from .readings import Findings, Moment, Reading, latest
+from .tags import as_match, missed
 from .timeline import Timeline
 
 # An angiogram that finds no aneurysm answers a suspicion, so it is a scan of its own for these.
 _CAUSES = ("vascular_cause", "cavernoma")
 _HYDROCEPHALUS = ("hydrocephalus", "obstructive_hydrocephalus")
+_TAGGED = (
+    *("ivh", "ventricular_cast", "ventricle_compressed", "hydrocephalus", "brainstem_compression", "herniation"),
+    *("spot_sign", "blend_sign", "black_hole_sign", "island_sign", *_CAUSES),
+)
 _SAID_OF_VENTRICLES = (words.BESIDE_VENTRICLES, words.ATROPHY, words.DILATED_VENTRICLES, words.SIGNS)
 
 # None stands for wording that is not understood.
@@ -65,17 +70,18 @@ def _unread(timeline: Timeline, blood: Container[tuple[int, int | None]]) -> Ite
                 yield from ((fact, reading) for fact in facts)
 
 
-def _signs(timeline: Timeline) -> Iterator[tuple[str, Reading[bool]]]:
+def _signs(timeline: Timeline) -> Iterator[tuple[str, Sign]]:
     passage, text = timeline.passage, timeline.passage.text
     for match in words.SIGNS_DENIED.all(text):
         yield kind(match), passage.reading(False, timeline.scan(match.start()), *match.span())
-    for fact, match in _sign_matches(passage):
-        reading = timeline.statement(match)
+    for fact, match, affirmed in _sign_matches(passage):
+        reading: Sign | None = timeline.statement(match)
         clause = passage.clause(match.start())
         if not reading and fact in _CAUSES and _is_suspected(passage, match):
             reading = passage.reading(True, timeline.scan(match.start()), *match.span())
         if not reading:
             continue
+        reading = reading._replace(value=reading.value and affirmed)
         if fact == "herniation":
             # A clinician's diagnosis of herniation stands, though the same note's scan does not show it.
             reading = reading._replace(moment=reading.moment._replace(start=0))
@@ -97,12 +103,15 @@ def _is_suspected(passage: Passage, cause: Match) -> bool:
     return feared and bool(words.SUSPICION.search(passage.text, *passage.clause(cause.start())))
 
 
-def _sign_matches(passage: Passage) -> Iterator[tuple[str, Match]]:
+def _sign_matches(passage: Passage) -> Iterator[tuple[str, Match, bool | None]]:
+    """Each sign that is named, and the value that it has unless the words around it deny it."""
     text = passage.text
-    for match in words.SIGNS.all(text):
-        yield kind(match), match
-    for match in words.VENTRICLE_COMPRESSED.all(text):
-        yield "ventricle_compressed", match
+    signs = list(words.SIGNS.all(text))
+    signs += (as_match(text, *match.span(), "ventricle_compressed") for match in words.VENTRICLE_COMPRESSED.all(text))
+    for match in signs:
+        yield kind(match), match, True
+    for match in missed(passage.tags.of(*_TAGGED), chain(signs, words.SIGNS_DENIED.all(text))):
+        yield kind(match), match, passage.plainly(match)
 
 
 def _dilatation(timeline: Timeline, may_block: bool) -> Iterator[Sign]:

@@ -2,15 +2,18 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from ..reading.cue import Match, kind
+from ..reading.cue import Cue, Match, kind
 from ..reading.numbers import millimetres, number
+from .figures import Figure, tagged_figures
 from .lesions import Mention
 from .passage import REACH
 from .patterns import bleeds as words
 from .patterns import context, scan
+from .patterns.figures import MILLILITRES
 from .readings import Moment, Range, plausible
+from .tags import Span
 from .timeline import Timeline
 
 MAX_VOLUME = 300.0
@@ -35,6 +38,29 @@ class Sizer:
     def measure(self) -> None:
         self._read_diameters()
         self._read_volumes()
+        if self.passage.tags:
+            self._read_tagged()
+
+    def _read_tagged(self) -> None:
+        """A tagger has said that these figures measure a bleed, so all that is left to ask is which."""
+        for figure, owner in self._tagged("diameter", words.DIAMETERS, scan.LENGTH):
+            match, start, end = figure
+            single = "unit" in match.re.groupindex
+            if sides := [millimetres(match["size"], match["unit"]) / 10] if single else self._sides(match):
+                self._add_sides(owner, sides, start, end)
+        for (match, start, end), owner in self._tagged("volume", words.VOLUME, MILLILITRES):
+            if "size" in match.re.groupindex:
+                self._add_volume(owner, match, (start, end))
+            else:
+                self._add_exact(owner, match, (start, end))
+
+    def _tagged(self, field: str, *forms: Cue) -> Iterator[tuple[Figure, Mention]]:
+        read = [r for m in self.mentions for r in (*m.volumes, *m.former_volumes, *m.diameters, *m.gains)]
+        bleeds = [mention for mention in self.mentions if mention.counts]
+        starts = [bleed.start for bleed in bleeds]
+        for figure in tagged_figures(self.passage, field, read, *forms) if bleeds else ():
+            nearest = bleeds[max(bisect_right(starts, figure.start) - 1, 0)]
+            yield figure, self._owner(figure.match) or nearest
 
     def _read_diameters(self) -> None:
         for match in words.DIAMETERS.all(self.text):
@@ -72,10 +98,10 @@ class Sizer:
                     listed.add(figure.end())
         return listed
 
-    def _add_exact(self, owner: Mention, figure: Match) -> None:
+    def _add_exact(self, owner: Mention, figure: Match, cited: Span | None = None) -> None:
         if 0 < (size := number(figure[1])) <= MAX_VOLUME:
             moment = self.timeline.scan(figure.start())
-            owner.volumes.append(self.passage.reading(Range(size, size), moment, *figure.span()))
+            owner.volumes.append(self.passage.reading(Range(size, size), moment, *(cited or figure.span())))
 
     def _phrase(self, match: Match) -> tuple[int, int]:
         start, end = self.passage.clause(match.start())
@@ -195,7 +221,7 @@ class Sizer:
             return True
         return bool(words.FORMER_SIZE_AFTER.match(self.text, end))
 
-    def _add_volume(self, owner: Mention, match: Match) -> None:
+    def _add_volume(self, owner: Mention, match: Match, cited: Span | None = None) -> None:
         size, low = float(number(match["size"])), float(number(match["low"] or match["size"]))
         if tens := words.TENS_FROM.match(self.text, match.start() - 1):
             low = 10.0 * number(tens[0])
@@ -224,4 +250,5 @@ class Sizer:
             volume = Range(min(size + _JUST, MAX_VOLUME), MAX_VOLUME)
         elif match["bound"] or words.UNDER.search(self.text, *lead):
             volume = Range(0, max(size - _JUST, 0))
-        (owner.former_volumes if former else owner.volumes).append(self.passage.reading(volume, moment, start, end))
+        reading = self.passage.reading(volume, moment, *(cited or (start, end)))
+        (owner.former_volumes if former else owner.volumes).append(reading)

@@ -7,6 +7,7 @@ from ..reading.cue import Cue, Match, kind
 from .passage import Passage, Stance
 from .patterns import context, scan
 from .readings import ARRIVAL, EARLIER, LATER, PLAIN, THEN, Moment, Reading
+from .tags import joined
 
 _WHEN = {"earlier": EARLIER, "arrival": ARRIVAL, "here": PLAIN, "then": THEN, "later": LATER}
 # What these notes say of the arrival is their own finding. Other notes recite it.
@@ -66,8 +67,10 @@ class Timeline:
             return None
         return self.passage.reading(stance is Stance.AFFIRMED, self.scan(match.start()), *match.span())
 
-    def stated(self, finding: Cue) -> list[Reading[bool]]:
-        return [reading for match in finding.all(self.passage.text) if (reading := self.statement(match))]
+    def stated(self, finding: Cue, field: str) -> list[Reading[bool]]:
+        """What the note says of a finding, in the pattern's wording or in a tagger's entities of this field."""
+        matches = joined(finding.all(self.passage.text), self.passage.tags.of(field))
+        return [reading for match in matches if (reading := self.statement(match))]
 
     def unread(self, subject: Match, *understood: Cue) -> bool:
         """Whether the clause about this subject neither calls it normal nor says anything else that is understood."""
@@ -134,7 +137,7 @@ class Timeline:
     def _find_scans(self) -> Iterator[tuple[int, int, int]]:
         passage, text = self.passage, self.passage.text
         compared = False
-        for match in scan.SCAN.all(text):
+        for match in joined(scan.SCAN.all(text), passage.tags.of("scan")):
             start, end = match.span()
             clause_start, clause_end = passage.clause(start)
             if scan.COMPARED_WITH.search(text, clause_start, start):

@@ -2,24 +2,29 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ..episode import Episode
-from ..reading.cue import Match, kind
+from ..reading.cue import Cue, Match, kind
 from ..reading.numbers import first_number, hours
 from ..reading.numerals import DURATION
+from .figures import tagged_figures
 from .passage import Passage, Stance
 from .patterns import bedside as words
+from .patterns.figures import FIGURE, PLATELET_COUNT
 from .readings import LATER, Findings, Moment, Reading, Source, latest, plausible
+from .tags import joined
 from .timeline import Timeline
 
 _ANALYTES = ("gcs", "systolic_bp", "diastolic_bp", "heart_rate", "spo2", "inr", "platelets")
+_SYMPTOMS = ("headache", "nausea", "vomiting", "babinski")
 # Puts a charted value after all that the note before it says.
 _AFTER_TEXT = 1 << 40
 _ONSET_WITHIN = 600
 _MMHG_IN_KPA = 7.5
 
 Charted = dict[str, list[Reading[float]]]
+Pressure = tuple[Reading[float], Reading[float] | None]
 
 
 def read_labs(episode: Episode) -> Charted:
@@ -39,10 +44,23 @@ def read_labs(episode: Episode) -> Charted:
 
 def read_measurements(timelines: Sequence[Timeline], charted: Charted, found: Findings) -> None:
     for fact, pattern in words.MEASUREMENTS.items():
-        stated = [_measured(t, m, first_number(m)) for t in timelines for m in pattern.all(t.passage.text)]
+        stated = [reading for t in timelines for reading in _stated(t, fact, pattern, FIGURE, first_number)]
         _set_latest(fact, stated, charted, found)
-    counts = [_measured(t, m, _platelets(m)) for t in timelines for m in words.PLATELETS.all(t.passage.text)]
+    counts = [r for t in timelines for r in _stated(t, "platelets", words.PLATELETS, PLATELET_COUNT, _platelets)]
     _set_latest("platelets", counts, charted, found)
+
+
+def _stated(
+    timeline: Timeline, fact: str, named: Cue, bare: Cue, value: Callable[[Match], float]
+) -> list[Reading[float]]:
+    """The values that stand beside their name, and those that a tagger's entity names."""
+    passage = timeline.passage
+    worded = [reading for match in named.all(passage.text) if (reading := _measured(timeline, match, value(match)))]
+    tagged = [
+        passage.reading(value(match), timeline.exam(start, end), start, end)
+        for match, start, end in tagged_figures(passage, fact, worded, bare)
+    ]
+    return sorted(worded + tagged, key=lambda reading: reading.source.start or 0)
 
 
 def _measured(timeline: Timeline, match: Match, value: float) -> Reading[float] | None:
@@ -59,8 +77,8 @@ def _platelets(match: Match) -> float:
     return count * 10 if match["myriad"] else count / 1000 if count >= 3000 else count
 
 
-def _set_latest(fact: str, stated: list[Reading[float] | None], charted: Charted, found: Findings) -> None:
-    readings = [reading for reading in stated if reading and plausible(fact, reading.value)] + charted[fact]
+def _set_latest(fact: str, stated: list[Reading[float]], charted: Charted, found: Findings) -> None:
+    readings = [reading for reading in stated if plausible(fact, reading.value)] + charted[fact]
     if newest := latest(readings)[-1:]:
         found.set(fact, newest[0].value, newest)
 
@@ -79,7 +97,18 @@ def read_pressure(timelines: Sequence[Timeline], episode: Episode, charted: Char
             found.set("diastolic_bp", low.value, [low])
 
 
-def _pressures(timeline: Timeline) -> Iterator[tuple[Reading[float], Reading[float] | None]]:
+def _pressures(timeline: Timeline) -> Iterator[Pressure]:
+    passage, worded = timeline.passage, list(_worded_pressures(timeline))
+    yield from worded
+    highs = (high for high, _ in worded)
+    for match, start, end in tagged_figures(passage, "blood_pressure", highs, words.PRESSURE, FIGURE):
+        if _is_today(passage, match):
+            high = passage.reading(first_number(match), timeline.exam(start, end), start, end)
+            low = match.groupdict().get("low")
+            yield high, high._replace(value=float(low)) if low else None
+
+
+def _worded_pressures(timeline: Timeline) -> Iterator[Pressure]:
     passage, text = timeline.passage, timeline.passage.text
     for match in words.PRESSURE.all(text):
         high, low = float(match["high"]), float(match["low"])
@@ -108,7 +137,7 @@ def _is_today(passage: Passage, match: Match) -> bool:
 def read_symptoms(timelines: Sequence[Timeline], found: Findings) -> None:
     symptoms: dict[str, list[Reading[bool]]] = defaultdict(list)
     for timeline in timelines:
-        for match in words.SYMPTOM.all(timeline.passage.text):
+        for match in joined(words.SYMPTOM.all(timeline.passage.text), timeline.passage.tags.of(*_SYMPTOMS)):
             if reading := timeline.statement(match):
                 symptoms[kind(match)].append(reading)
                 if match[0] == "n/v":
@@ -118,7 +147,16 @@ def read_symptoms(timelines: Sequence[Timeline], found: Findings) -> None:
 
 
 def read_onset(timelines: Sequence[Timeline], found: Findings) -> None:
-    """The first duration of the first history that is neither an old illness's nor a treatment's."""
+    """The first duration of the first history that is neither an old illness's nor a treatment's.
+
+    A tagger's entity comes before that guess.
+    """
+    for timeline in timelines:
+        for match, start, end in tagged_figures(timeline.passage, "onset", (), DURATION):
+            if plausible("onset_hours", hours(match)):
+                reading = timeline.passage.reading(None, timeline.exam(start, end), start, end)
+                found.set("onset_hours", hours(match), [reading])
+                return
     for timeline in timelines:
         passage = timeline.passage
         for match in DURATION.all(passage.text, 0, _ONSET_WITHIN):

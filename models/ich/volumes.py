@@ -25,7 +25,7 @@ class Growth(NamedTuple):
 
 
 def read_growth(timelines: Sequence[Timeline]) -> Growth:
-    stated = [reading for timeline in timelines for reading in timeline.stated(words.GROWN) if reading.value]
+    stated = [reading for timeline in timelines for reading in timeline.stated(words.GROWN, "growth") if reading.value]
     percents = [
         timeline.passage.reading(first_number(match), timeline.scan(match.start()), *match.span())
         for timeline in timelines
