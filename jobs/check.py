@@ -19,7 +19,8 @@ from .tasks import load_task
 
 
 def check_source(spark: SparkSession, settings: Settings) -> dict[str, Account]:
-    text_options(settings)
+    for tagger in text_options(settings).taggers:
+        tagger.load()([""])
     eeg_weights(settings)
     for name in MODELS:
         load_task(name, settings, synthetic=True)

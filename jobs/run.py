@@ -1,7 +1,7 @@
 """One run: its settings, its key, and the staged tables through which its stages speak to each other."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pyspark.sql import DataFrame, SparkSession
@@ -16,9 +16,11 @@ from .frames import empty, read_parquet, write_parquet
 from .intake import Records
 from .release import code_digest
 from .site import text_options
+from .spark_nlp.pipelines import Pipelines
 from .storage.output import Document
 from .storage.staging import Staging
 from .storage.store import literal_path, spark_path, store_for
+from .taggers import broadcast_taggers
 from .tasks import SYNTHETIC_MARK, Task, load_task
 
 
@@ -38,7 +40,11 @@ class Run:
 
     @cached_property
     def options(self) -> TextOptions:
-        return text_options(self.settings)
+        return replace(text_options(self.settings), taggers=broadcast_taggers(self.spark, self.settings))
+
+    @cached_property
+    def pipelines(self) -> Pipelines:
+        return Pipelines(self.spark, self.settings)
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
@@ -55,7 +61,7 @@ class Run:
     def reading(self) -> str:
         """Changes with anything, other than a note and its patient, that would change how the note is read."""
         shaping = self.settings.model_dump_json(include={"note_types", "keep_real_dates", "timezone", "date_order"})
-        return self.signature(shaping, self.options)
+        return self.signature(shaping, self.options, self.pipelines.version)
 
     @property
     def windowed(self) -> bool:

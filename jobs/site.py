@@ -10,6 +10,7 @@ from ..udfs.files.delimited import delimited_rows, find_header
 from ..udfs.files.names import column_name, squeezed
 from ..udfs.files.streams import File, opened
 from ..udfs.text.options import SiteTerm, TextOptions
+from .taggers import local_taggers
 
 
 def text_options(settings: Settings) -> TextOptions:
@@ -21,7 +22,8 @@ def text_options(settings: Settings) -> TextOptions:
             deny=(*text.deny, *_lines(text.deny_file, encoding)),
             strip_age_sex=text.strip_age_sex,
             terms=tuple(term for path in text.vocabularies for term in _terms(File(path, encoding))),
-            tagger=_content(text.tagger, "text.tagger"),
+            base_tagger=_content(text.base_tagger, "text.base_tagger"),
+            taggers=local_taggers(settings),
         )
     except InputError as error:
         raise SettingsError(f"In `text`: {error}") from None

@@ -32,13 +32,14 @@ def notes(run: Run) -> Counts:
         run.stage("notes", None)
         return {}
     types = {theirs.strip().lower(): ours for theirs, ours in run.settings.note_types.items()}
-    step, rows = ReadNotes(run.key, run.options, types), digested(run.records.shifted("notes"), run.reading)
+    step = ReadNotes(run.key, run.options, types, run.settings.spark_nlp.labels)
+    rows, chunked = digested(run.records.shifted("notes"), run.reading), run.pipelines.with_chunks
     if run.had("notes"):
         earlier = run.earlier("notes")
-        fresh = run.kept("notes", _stepped(marked(rows, earlier), "notes", step, NOTES_AT_A_TIME))
+        fresh = run.kept("notes", _stepped(chunked(marked(rows, earlier)), "notes", step, NOTES_AT_A_TIME))
         run.stage("notes", merged(fresh, earlier))
     else:
-        run.stage("notes", _stepped(rows, "notes", step, NOTES_AT_A_TIME))
+        run.stage("notes", _stepped(chunked(rows), "notes", step, NOTES_AT_A_TIME))
         fresh = run.staged("notes")
     return {"notes_read": fresh.where(F.col("status") == PUBLISHED).count()}
 

@@ -34,6 +34,7 @@ def output_frames(run: Run, inputs: Mapping[str, DataFrame], indexed_types: Sequ
         "sections": nested("sections"),
         "sentences": nested("sentences"),
         "mentions": nested("mentions"),
+        "entities": nested("entities"),
         "labs": labs,
         **{f"{part}_{task}": scores_of(run, task) for task in MODELS for part in ("features", "scores")},
         "rejects": rows.where(F.col("status") == REJECTED),

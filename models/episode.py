@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from ..udfs.text.spans import Mention, Span
+from ..udfs.text.spans import Entity, Mention, Span
 
 
 class EpisodeNote(NamedTuple):
-    """A de-identified note. Its sections and mentions index `text`. `vector` is from BERT, where wanted."""
+    """A de-identified note. Its sections, mentions and entities index `text`. `vector` is from BERT, where wanted."""
 
     key: str
     text: str
@@ -17,6 +17,7 @@ class EpisodeNote(NamedTuple):
     sections: Sequence[Span] = ()
     mentions: Sequence[Mention] = ()
     vector: Sequence[float] | None = None
+    entities: Sequence[Entity] = ()
 
 
 class EpisodeLab(NamedTuple):

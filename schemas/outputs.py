@@ -69,6 +69,17 @@ MENTION = (
     *(Column(system, TEXT, f"The concept's {name} code, if it has one.") for system, name in CODE_SYSTEMS.items()),
 )
 MENTIONS = Table("mentions", "One row a clinical term in a note.", [NOTE, PATIENT, ENCOUNTER, *MENTION])
+ENTITY = (
+    _START,
+    _END,
+    Column("label", TEXT, "The label that the site's annotations gave it.", required=True),
+    Column("assertion", TEXT, "What the note says of it.", required=True, values=ASSERTIONS),
+)
+ENTITIES = Table(
+    "entities",
+    "One row a span of a site's tagger that is neither an identifier nor a finding. Empty without such a tagger.",
+    [NOTE, PATIENT, ENCOUNTER, *ENTITY],
+)
 LABS = Table(
     "labs",
     "One row a laboratory result or vital sign.",
@@ -168,7 +179,7 @@ EEG_FINGERPRINTS = Table(
 OUTPUTS = {
     table.name: table
     for table in (
-        *(PATIENTS, ENCOUNTERS, DOCUMENTS, SECTIONS, SENTENCES, MENTIONS, LABS),
+        *(PATIENTS, ENCOUNTERS, DOCUMENTS, SECTIONS, SENTENCES, MENTIONS, ENTITIES, LABS),
         *(declare(task) for task in MODELS for declare in (_features, _scores)),
         *(REJECTS, NOTES, LAB_TEXTS, UNMAPPED_TERMS, EEG_FINGERPRINTS, *INDEX),
     )

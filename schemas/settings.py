@@ -128,7 +128,15 @@ class TextSettings(_Model):
     deny_file: Location | None = None
     strip_age_sex: bool = False
     vocabularies: Annotated[list[Location], BeforeValidator(_listed)] = []
-    tagger: Location | None = None
+    taggers: Annotated[list[Location], BeforeValidator(_listed)] = []
+    base_tagger: Location | None = None
+
+
+class SparkNlpSettings(_Model):
+    """`jars` is a folder; without it they come from Maven. `labels` maps the labels of a site's pipelines to ours."""
+
+    jars: Location | None = None
+    labels: dict[str, str] = {}
 
 
 class IchSettings(_Model):
@@ -186,6 +194,7 @@ class Settings(_Model):
     jdbc: JdbcSettings = JdbcSettings()
     note_types: dict[str, NoteType] = {}
     text: TextSettings = TextSettings()
+    spark_nlp: SparkNlpSettings = SparkNlpSettings()
     ich: IchSettings = IchSettings()
     ae: AeSettings = AeSettings()
     fuo: FuoSettings = FuoSettings()

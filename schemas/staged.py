@@ -46,7 +46,12 @@ def _rows(fields: Fields) -> pa.DataType:
 
 
 _VECTOR = ("vector", pa.list_(pa.float32()))
-_READ = [("text", TEXT), ("sections", _rows(_own(outputs.SECTION))), ("mentions", _rows(_own(outputs.MENTION)))]
+_READ = [
+    ("text", TEXT),
+    ("sections", _rows(_own(outputs.SECTION))),
+    ("mentions", _rows(_own(outputs.MENTION))),
+    ("entities", _rows(_own(outputs.ENTITY))),
+]
 _CONTENT: dict[str, Fields] = {
     "notes": [
         *_own(outputs.DOCUMENTS.columns),

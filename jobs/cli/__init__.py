@@ -26,7 +26,7 @@ for command in (
     *deploy.COMMANDS,
 ):
     app.command()(command)
-training.train.command("tagger")(text_models.train_tagger)
+training.train.command("base-tagger")(text_models.train_base_tagger)
 training.train.command("fingerprint")(text_models.train_fingerprint)
 training.evaluate.command("text")(text_models.evaluate_text)
 training.evaluate.command("search")(search.evaluate_search)

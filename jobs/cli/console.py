@@ -12,13 +12,16 @@ from ...schemas.settings import Settings
 from ...schemas.staged import STATUSES
 from ...udfs.keys import load_key
 from .. import pipeline, session
+from ..spark_nlp.jars import conf_for
 from .terminal import say, show_table, step
 
 
 @contextmanager
-def spark(master: str | None, folder: str | None) -> Iterator[SparkSession]:
+def spark(master: str | None, folder: str | None, reading: Settings | None = None) -> Iterator[SparkSession]:
+    """`reading` are the settings by which notes will be read, which may need Spark NLP's jars."""
+    jars = conf_for(reading) if reading else {}
     with step("Spark"):
-        started = session.start(master, small=session.is_small(folder))
+        started = session.start(master, small=session.is_small(folder) and not jars, **jars)
     with started, session.configured(started):
         yield started
 
@@ -26,7 +29,7 @@ def spark(master: str | None, folder: str | None) -> Iterator[SparkSession]:
 def run(settings: Settings, master: str | None, stage: str | None = None, run_id: str | None = None) -> None:
     out = settings.location("out")
     load_key(settings.key_file)  # Before Spark, which takes seconds to start.
-    with spark(master, settings.source) as started:
+    with spark(master, settings.source, settings) as started:
         summary = pipeline.run(started, settings, stage=stage, run_id=run_id, progress=step)
     if summary.status == "published":
         _show_summary(summary, out)

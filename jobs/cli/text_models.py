@@ -12,7 +12,7 @@ Epochs = Annotated[int | None, Option("--epochs", min=1, metavar="N", help="Pass
 Seed = Annotated[int, Option("--seed", min=0, metavar="N")]
 
 
-def train_tagger(
+def train_base_tagger(
     corpora: Annotated[Path, Argument(metavar="CORPORA", help="A folder with the corpora named in docs/tagger.md.")],
     model: Weights,
     epochs: Epochs = None,
@@ -23,7 +23,7 @@ def train_tagger(
     from .terminal import note, say
 
     train.train_tagger(corpora, model, epochs=epochs or train.EPOCHS, seed=seed, progress=note)
-    say(f'To use them, put tagger = "{model.absolute()}" under [text] in the settings.')
+    say(f'To use them, put base_tagger = "{model.absolute()}" under [text] in the settings.')
 
 
 def train_fingerprint(

@@ -30,7 +30,7 @@ def check(
     from . import console
 
     settings = load_settings(config, source=source, layout=layout, encoding=encoding)
-    with console.spark(master, settings.source) as spark, console.step("reading the source"):
+    with console.spark(master, settings.source, settings) as spark, console.step("reading the source"):
         accounts = check_source(spark, settings)
     console.show_check(accounts)
     require_usable(accounts, settings)

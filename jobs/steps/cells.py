@@ -45,7 +45,7 @@ def lone_episode(found: Annotation | None, labs: list[EpisodeLab]) -> Episode:
     """An episode of at most one note, in its published form."""
     if found is None:
         return with_demographics(Episode([], labs))
-    note = EpisodeNote("", found.text, None, None, found.sections, found.mentions)
+    note = EpisodeNote("", found.text, None, None, found.sections, found.mentions, None, found.entities)
     return with_demographics(Episode([note], labs, age=found.age, sex=found.sex))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...models.episode import Episode, EpisodeDrug, EpisodeLab, EpisodeNote
 from ...schemas.vocabulary import CODE_SYSTEMS
-from ...udfs.text.spans import Mention, Span
+from ...udfs.text.spans import Entity, Mention, Span
 
 Row = Mapping[str, Any]
 
@@ -47,7 +47,10 @@ def _first_stated(name: str, rows: list[Row]) -> Any:
 
 def _note(note: Row) -> EpisodeNote:
     sections, mentions = [Span(**section) for section in note["sections"]], list(map(_mention, note["mentions"]))
-    return EpisodeNote(note["key"], note["text"], note["note_type"], note["at"], sections, mentions, note["vector"])
+    entities = [Entity(**entity) for entity in note.get("entities") or ()]
+    return EpisodeNote(
+        note["key"], note["text"], note["note_type"], note["at"], sections, mentions, note["vector"], entities
+    )
 
 
 def _mention(row: Row) -> Mention:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
@@ -15,6 +15,7 @@ from ...udfs.text.annotator import Annotator, load_annotator
 from ...udfs.text.note_types import is_discharge_summary, note_type
 from ...udfs.text.options import TextOptions
 from ...udfs.text.spans import Known, Note
+from .chunks import spans_of
 from .patient import Patient, patients_of
 
 _NO_CODES = (None,) * len(CODE_SYSTEMS)
@@ -22,11 +23,12 @@ _NO_CODES = (None,) * len(CODE_SYSTEMS)
 
 @dataclass(frozen=True)
 class ReadNotes:
-    """`note_types` maps a site's own types, in lower case, to ours."""
+    """`note_types` maps a site's own types, in lower case, to ours, and `labels` those of its Spark NLP `chunks`."""
 
     key: Key
     options: TextOptions
     note_types: Mapping[str, str]
+    labels: Mapping[str, str] = field(default_factory=dict)
     annotator: Callable[[TextOptions], Annotator] = load_annotator
 
     def __call__(self, batch: pa.RecordBatch) -> dict[str, Any]:
@@ -41,7 +43,8 @@ class ReadNotes:
         own += [Known("NAME", name) for name in (row["author"] or "").splitlines()]
         if row["birth_date"]:
             own.append(Known("DATE", row["birth_date"].date().isoformat()))
-        return Note(row["text"], [*patient.known, *own], self.key.seed(row["patient_id"]), row["shift_days"])
+        marked = spans_of(row["text"], row["chunks"], self.labels) if row.get("chunks") else ()
+        return Note(row["text"], [*patient.known, *own], self.key.seed(row["patient_id"]), row["shift_days"], marked)
 
     def _staged(self, row: Mapping[str, Any], patient: Patient, found: Annotation) -> dict[str, Any]:
         label = row["note_type"]
@@ -60,6 +63,7 @@ class ReadNotes:
             "sections": found.sections,
             "sentences": found.sentences,
             "mentions": _mentions(found),
+            "entities": found.entities,
             "unmapped": sorted({(text[m.start : m.end].lower(), m.kind) for m in found.mentions if m.concept is None}),
             "removed": [span.label for span in found.phi],
         }

@@ -11,9 +11,11 @@ from .gold import Gold, GoldSpan
 from .labels import IGNORED, Labels
 
 
-def read_gold(path: Path, labels: Mapping[str, str] | None = None, encoding: str = "utf-8") -> list[Gold]:
+def read_gold(
+    path: Path, labels: Mapping[str, str] | None = None, encoding: str = "utf-8", own_labels: bool = False
+) -> list[Gold]:
     """`labels` maps the site's label names and assertion values to ours, over the built-in spellings."""
-    known = Labels(labels or {})
+    known = Labels(labels or {}, own_labels)
     gold = list((read_brat if path.is_dir() else _read_lines)(path, known, encoding))
     if not gold:
         raise InputError(f"{path.name} holds no notes. Give a JSON Lines file, or a folder of .txt and .ann files.")

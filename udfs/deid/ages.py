@@ -1,6 +1,7 @@
 """Ages over 89, and on request every age."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from ...schemas.vocabulary import OLDEST_AGE
 from ..text.spans import Span
@@ -9,6 +10,7 @@ from .patterns import ages as patterns
 from .view import View, among
 
 _OLDEST_EVER = 122
+_YEARS = re.compile(r"(?<![\d.])\d{2,3}(?!\d|[ -]?(?:d|w|mo|h|[天日周月个小]))")
 
 
 def ages_in_digits(view: View, youngest: int) -> Iterator[Span]:
@@ -23,6 +25,15 @@ def ages_in_digits(view: View, youngest: int) -> Iterator[Span]:
     for start, end in zip(numbers.where(likely), numbers.end[likely].tolist(), strict=True):
         if youngest <= int(text[start:end]) <= _OLDEST_EVER and _is_age(view, start, end):
             yield Span(start, end, "AGE")
+
+
+def removable(view: View, marked: Iterable[Span], strip_age_sex: bool) -> Iterator[Span]:
+    """A site's tagger may mark every age and sex, and a mask would turn an age of 28 into "90+"."""
+    for span in marked:
+        if strip_age_sex or span.label not in ("AGE", "SEX"):
+            yield span
+        elif span.label == "AGE" and (years := _YEARS.search(view.plain, span.start, span.end)):
+            yield from [Span(*years.span(), "AGE")] if OLDEST_AGE <= int(years[0]) <= _OLDEST_EVER else ()
 
 
 def _is_age(view: View, start: int, end: int) -> bool:

@@ -35,8 +35,18 @@ class Scrubber:
         self._options = options
         self._allowed, self._denied = TermList(options.allow), TermList(options.deny)
 
-    def find(self, batch: Batch, notes: Sequence[Note], tagged: Sequence[Span], terms: Sequence[Term]) -> list[Span]:
-        """Identifiers in batch offsets, sorted and not overlapping. `terms` must be sorted."""
+    def find(
+        self,
+        batch: Batch,
+        notes: Sequence[Note],
+        tagged: Sequence[Span],
+        terms: Sequence[Term],
+        marked: Sequence[Span] = (),
+    ) -> list[Span]:
+        """Identifiers in batch offsets, sorted and not overlapping. `terms` must be sorted.
+
+        `tagged` comes from the shipped tagger, and is doubted. `marked` comes from a site's own, and is trusted.
+        """
         if not notes:
             return []
         view = View(batch, terms)
@@ -44,6 +54,7 @@ class Scrubber:
         # An allowed term saves only what lies wholly inside it: "Mayo" does not save "Ann Mayo".
         allowed = merged(Span(start, end, "") for start, end in self._allowed.find(batch))
         found = not_within((with_weekday(view, span) for span in self._by_rule(words, cues, tagged)), allowed)
+        found += not_within(ages.removable(view, marked, self._options.strip_age_sex), allowed)
         found += not_within(_by_tagger(words, cues, tagged, merged(found)), allowed)
         found += not_within(_by_neighbours(words, cues, merged(found)), allowed)
         firm = [Span(start, end, "ID") for start, end in self._denied.find(batch)]

@@ -18,7 +18,7 @@ class Tags(NamedTuple):
 
 
 class Tagger:
-    """`weights` is the content of a file that `train tagger` wrote, or None for the shipped one."""
+    """`weights` is the content of a file that `train base-tagger` wrote, or None for the shipped one."""
 
     def __init__(self, weights: bytes | None = None) -> None:
         if weights is None:

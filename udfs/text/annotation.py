@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .spans import Mention, Span
+from .spans import Entity, Mention, Span
 
 
 class OffsetMap:
@@ -43,6 +43,7 @@ class Annotation:
     age: int | None
     sex: str | None
     offsets: OffsetMap
+    entities: Sequence[Entity] = ()
 
     def published(self) -> "Annotation":
         """The same findings with offsets into `text`. Its `offsets` lead back to the input."""
@@ -59,6 +60,7 @@ class Annotation:
             self.age,
             self.sex,
             self.offsets.inverse(),
+            [Entity(*move(start, end), label, assertion) for start, end, label, assertion in self.entities],
         )
 
     def as_json(self) -> dict[str, Any]:
@@ -69,4 +71,5 @@ class Annotation:
             "phi": [span._asdict() for span in self.phi],
             "sections": [span._asdict() for span in self.sections],
             "mentions": [mention._asdict() for mention in self.mentions],
+            "entities": [entity._asdict() for entity in self.entities],
         }

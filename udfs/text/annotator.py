@@ -13,10 +13,11 @@ from .assertion import assert_terms
 from .batch import Batch
 from .demographics import age_and_sex
 from .language import languages
+from .marks import apart, entities_of, site_marks
 from .options import TextOptions
 from .sections import find_sections
 from .sentences import split_sentences
-from .spans import Mention, Note, Span, Term
+from .spans import Entity, Mention, Note, Span
 
 # Large enough to spread the cost of a call, small enough to keep a batch's arrays near the processor.
 BATCH_CHARACTERS = 200_000
@@ -28,22 +29,26 @@ class Annotator:
     """Reads notes. A note's result does not depend on the notes that are read with it."""
 
     def __init__(self, options: TextOptions) -> None:
-        self.tagger = Tagger(options.tagger)
+        self.tagger = Tagger(options.base_tagger)
         self.lexicon = Lexicon(options.terms)
         self.scrubber = Scrubber(options)
+        self._site_taggers = options.taggers
 
     def annotate(self, notes: Sequence[Note]) -> list[Annotation]:
         return [annotation for group in _groups(notes) for annotation in self._annotate(group)]
 
     def _annotate(self, notes: Sequence[Note]) -> Iterator[Annotation]:
         batch = Batch([note.text for note in notes])
-        tags = self.tagger.tag(batch)
+        tags, marks = self.tagger.tag(batch), site_marks(batch, notes, self._site_taggers)
         matched = self.lexicon.match(batch)
         sections = find_sections(batch)
-        phi = self.scrubber.find(batch, notes, tags.identifiers, matched)
+        phi = self.scrubber.find(batch, notes, tags.identifiers, matched, marks.identifiers)
         sentences = split_sentences(batch, sections)
-        terms = _outside(self.lexicon.join(batch, matched, tags.findings), phi)
+        tagged = sorted([*marks.findings, *apart(tags.findings, marks.findings)])
+        # A term inside an identifier would give the identifier away through its concept.
+        terms = apart(self.lexicon.join(batch, matched, tagged), phi)
         mentions = assert_terms(batch, terms, sentences, sections)
+        entities = entities_of(batch, apart(marks.others, phi), terms, sentences, sections)
         for note, lang, at, end in zip(
             notes, languages(batch), batch.starts.tolist(), batch.ends.tolist(), strict=True
         ):
@@ -58,6 +63,7 @@ class Annotator:
                 [Mention(m[0] - at, m[1] - at, *m[2:]) for m in _between(mentions, at, end)],
                 *age_and_sex(batch.plain[at:end]),
                 offsets,
+                [Entity(e[0] - at, e[1] - at, *e[2:]) for e in _between(entities, at, end)],
             )
 
 
@@ -78,14 +84,6 @@ def _groups(notes: Sequence[Note]) -> Iterator[Sequence[Note]]:
 
 def _between(found: Sequence[_Found], start: int, end: int) -> Sequence[_Found]:
     return found[bisect_left(found, (start,)) : bisect_left(found, (end,))]
-
-
-def _outside(terms: Sequence[Term], phi: Sequence[Span]) -> list[Term]:
-    """A term inside an identifier would give the identifier away through its concept."""
-    starts = [span.start for span in phi]
-    return [
-        term for term in terms if (before := bisect_left(starts, term.end)) == 0 or phi[before - 1].end <= term.start
-    ]
 
 
 def _replaced(text: str, phi: Sequence[Span], replacements: Sequence[str]) -> tuple[str, OffsetMap]:

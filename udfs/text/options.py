@@ -1,7 +1,13 @@
 """A site's choices for the text pass. They hold contents, since executors need not see the driver's disk."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+from .spans import Span
+
+# Gives each text's spans.
+Marker = Callable[[Sequence[str]], list[list[Span]]]
 
 
 class SiteTerm(NamedTuple):
@@ -14,15 +20,24 @@ class SiteTerm(NamedTuple):
 
 
 @dataclass(frozen=True)
+class SiteTagger:
+    """A model whose spans join the pass. `load` is called once a process for each `version`."""
+
+    version: str
+    load: Callable[[], Marker] = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
 class TextOptions:
-    """`tagger` holds the weights of a site's own tagger, or None for the shipped one."""
+    """`base_tagger` holds weights in place of the shipped tagger's."""
 
     mode: Literal["mask", "surrogate"] = "mask"
     allow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
     strip_age_sex: bool = False
     terms: tuple[SiteTerm, ...] = ()
-    tagger: bytes | None = None
+    base_tagger: bytes | None = None
+    taggers: tuple[SiteTagger, ...] = ()
 
     def __hash__(self) -> int:
         """Caches ask for it once a label, and a vocabulary may have 200,000 terms."""

@@ -34,6 +34,15 @@ class Mention(NamedTuple):
     cue: str | None
 
 
+class Entity(NamedTuple):
+    """What a site's tagger marked under a label that is neither an identifier nor a kind of finding."""
+
+    start: int
+    end: int
+    label: str
+    assertion: str
+
+
 class Known(NamedTuple):
     """An identifier that the warehouse holds for a note's patient or author. A birth date is in ISO form."""
 
@@ -42,9 +51,13 @@ class Known(NamedTuple):
 
 
 class Note(NamedTuple):
-    """A note to read. `seed` and `shift_days` belong to its patient, and are used for surrogates alone."""
+    """A note to read. `seed` and `shift_days` belong to its patient, and are used for surrogates alone.
+
+    `marked` holds spans that another engine has found in it. They count as those of a site's tagger do.
+    """
 
     text: str
     known: Sequence[Known] = ()
     seed: bytes = b""
     shift_days: int = 0
+    marked: Sequence[Span] = ()

@@ -1,0 +1,53 @@
+"""Putting Spark NLP's jars on Spark's class path, when the settings name a pipeline."""
+
+from pathlib import Path
+from types import ModuleType
+
+import pyspark
+from pyspark.sql import SparkSession
+
+from ...models.neural.folder import is_pipeline
+from ...schemas.errors import SettingsError
+from ...schemas.settings import Settings
+from .. import session
+
+
+def conf_for(settings: Settings) -> dict[str, str]:
+    """What a session that is to run these settings must be started with."""
+    return _conf(settings) if any(map(is_pipeline, [*settings.text.taggers, settings.fuo.bert or ""])) else {}
+
+
+def started(settings: Settings) -> SparkSession:
+    """The running session, or a local one with the jars."""
+    return SparkSession.getActiveSession() or session.start(None, **_conf(settings))
+
+
+def _conf(settings: Settings) -> dict[str, str]:
+    if (folder := settings.spark_nlp.jars) is None:
+        return {"spark.jars.packages": coordinate()}
+    jars = sorted(Path(folder).glob("*.jar"))
+    if not jars:
+        raise SettingsError(f"`spark_nlp.jars`: {folder} is no folder of jars.")
+    return {"spark.jars": ",".join(jar.as_uri() for jar in jars)}
+
+
+def coordinate() -> str:
+    """The jar must be of the Python package's release, and of Spark's Scala."""
+    import sparknlp
+
+    scala = "2.12" if pyspark.__version__.startswith("3.") else "2.13"
+    return f"com.johnsnowlabs.nlp:spark-nlp_{scala}:{sparknlp.version()}"
+
+
+def spark_nlp(spark: SparkSession) -> ModuleType:
+    """The Python package, once the JVM is known to have its other half."""
+    import sparknlp
+
+    try:
+        spark._jvm.com.johnsnowlabs.nlp.DocumentAssembler()  # pyright: ignore[reportOptionalMemberAccess, reportAttributeAccessIssue, reportCallIssue]
+    except Exception:  # A missing class is a TypeError, and one of another Scala a Java error.
+        raise SettingsError(
+            f"Spark has no Spark NLP for its Scala. Name a folder with the jars of {coordinate()} in `spark_nlp.jars`. "
+            "Under spark-submit, or in a session of your own, give them with --packages or --jars."
+        ) from None
+    return sparknlp
