@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 from ..text.batch import Batch
+from ..text.columns import rows_of
 from ..text.options import SiteTerm
 from ..text.spans import Span, Term
 from .abbreviations import with_abbreviations
 from .catalog import Catalog, Concept
 from .entries import is_problem, word_list
-from .hits import ORDINARY, value_of
+from .hits import ORDINARY, Hits, longest, value_of
 from .hpo import ontology
 from .matcher import Matcher, Wording
 from .pieces import without_pieces
@@ -24,9 +25,8 @@ class Lexicon:
 
     def __init__(self, site_terms: Sequence[SiteTerm] = ()) -> None:
         self._catalog = Catalog()
-        self._matcher = Matcher(
-            self._wordings(site_terms), ontology().index, value_of(self._catalog.first_of_site, False)
-        )
+        self._matcher = Matcher(self._wordings(site_terms), ontology().index)
+        self._overriding = value_of(self._catalog.first_of_site, False)
 
     def _wordings(self, site_terms: Sequence[SiteTerm]) -> Iterator[Wording]:
         for term in site_terms:
@@ -40,8 +40,9 @@ class Lexicon:
 
     def match(self, batch: Batch) -> list[Term]:
         """The longest dictionary matches, which never overlap."""
-        catalog = self._catalog
-        return [Term(start, end, *catalog[number]) for start, end, number in self._matcher.find(batch)]
+        starts, ends, numbers = longest(self._matcher.hits(batch), False, self._overriding)
+        catalog, found = self._catalog, zip(starts, ends, numbers, strict=True)
+        return rows_of(Term, [(start, end, *catalog[number]) for start, end, number in found])
 
     def join(self, batch: Batch, matched: Sequence[Term], tagged: Sequence[Span]) -> list[Term]:
         """The matches, with the tagger's spans that they do not account for and the note's own abbreviations."""
@@ -51,9 +52,9 @@ class Lexicon:
     def _named(self, batch: Batch, spans: Sequence[Span]) -> Iterator[Term]:
         texts = [batch.folded[start:end] for start, end, _ in spans]
         distinct = list(dict.fromkeys(texts))
-        meanings = self._meanings(Batch(distinct), ambiguous=True)
-        questions = [_ABNORMAL + text for text in distinct if text.isascii()]
-        known = self._meanings(Batch(distinct + questions), ambiguous=False)
+        asked = Batch(distinct + [_ABNORMAL + text for text in distinct if text.isascii()])
+        hits = self._matcher.hits(asked)
+        meanings, known = (self._meanings(asked, hits, ambiguous) for ambiguous in (True, False))
         for (start, end, label), text in zip(spans, texts, strict=True):
             concept = meanings.get(text)
             # A plain term that `match` passed over lies in an ordinary phrase, such as "seizure precautions".
@@ -64,15 +65,14 @@ class Lexicon:
             elif not (says_nothing(text, label) or (is_problem(label) and _is_of_part(known.get(_ABNORMAL + text)))):
                 yield Term(start, end, label, None, {})
 
-    def _meanings(self, batch: Batch, ambiguous: bool) -> dict[str, Concept]:
+    def _meanings(self, batch: Batch, hits: Hits, ambiguous: bool) -> dict[str, Concept]:
         """The concepts of those texts that are a term, or a modifier and a concept's own name."""
-        found = self._matcher.find(batch, ambiguous)
-        meanings = {}
-        for index, (start, end, number) in zip(batch.note_of([hit[0] for hit in found]).tolist(), found, strict=True):
+        starts, ends, numbers = longest(hits, ambiguous, self._overriding)
+        firsts, lasts, meanings = batch.starts.tolist(), batch.ends.tolist(), {}
+        for index, start, end, number in zip(batch.note_of(starts).tolist(), starts, ends, numbers, strict=True):
             concept = self._catalog[number]
             # A modifier leaves "focal lesion" a lesion, but "feeling cold" is no common cold.
-            whole = start == batch.starts[index] or batch.plain.startswith(concept.name, start)
-            if whole and end == batch.ends[index]:
+            if end == lasts[index] and (start == firsts[index] or batch.plain.startswith(concept.name, start)):
                 meanings[batch.texts[index]] = concept
         return meanings
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..text.batch import Batch
-from .hits import gathered, longest
+from .hits import Hits, gathered
 from .literals import Abbreviations, ChineseTerms
 from .phrases import Index, Phrases, index_terms
 
@@ -24,8 +24,7 @@ class Wording(NamedTuple):
 class Matcher:
     """An earlier wording overrides a later one, and all of them override the ready-made index."""
 
-    def __init__(self, wordings: Iterable[Wording], index: Index, overriding: int) -> None:
-        self._overriding = overriding
+    def __init__(self, wordings: Iterable[Wording], index: Index) -> None:
         chinese, abbreviations, english = [], [], []
         for wording in wordings:
             if not wording.text.isascii() and _CHINESE.search(wording.text):
@@ -38,7 +37,7 @@ class Matcher:
         texts, values, _ = zip(*english, strict=True)
         self._phrases = Phrases([index_terms(texts, values), index])
 
-    def find(self, batch: Batch, ambiguous: bool = False) -> list[tuple[int, int, int]]:
-        """The (start, end, concept) of each term. `ambiguous` admits wordings that are often no term."""
-        hits = [self._chinese.find(batch), self._abbreviations.find(batch), self._phrases.find(batch)]
-        return longest(gathered(hits), len(batch.text), ambiguous, self._overriding)
+    def hits(self, batch: Batch) -> Hits:
+        """Every match, overlapping ones too."""
+        finders = [self._chinese] if batch.has_chinese else []
+        return gathered([finder.find(batch) for finder in (*finders, self._abbreviations, self._phrases)])

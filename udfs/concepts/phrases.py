@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.batch import Batch, Offsets
+from ..text.batch import Batch
+from ..text.columns import Keys, Mask, Offsets
 from .hits import EXACT, IN_CONTEXT, MODIFIED, ORDINARY, REORDERED, Hits, gathered
 from .words import (
     ADJECTIVE,
@@ -21,7 +22,6 @@ from .words import (
     ORDERED,
     PLACED,
     WORD,
-    Keys,
     Words,
     words_of,
 )
@@ -46,20 +46,18 @@ class Index(NamedTuple):
     words: NDArray[np.uint32]
 
 
-def _slots(keys: Keys) -> NDArray[np.uint32]:
-    return (keys >> _FILTER_SHIFT).astype(np.uint32)
+def _slots(keys: Keys) -> Offsets:
+    return (keys >> _FILTER_SHIFT).view(np.int64)
 
 
-def _filter(slots: NDArray[np.uint32]) -> NDArray[np.bool_]:
+def _filter(slots: NDArray[np.integer]) -> Mask:
     seen = np.zeros(1 << _FILTER_BITS, dtype=np.bool_)
     seen[slots] = True
     return seen
 
 
 def _without(words: Words, *roles: int) -> Offsets:
-    skipped = np.zeros(MARK + 1, dtype=np.bool_)
-    skipped[list(roles)] = True
-    return np.flatnonzero(~skipped[words.role])
+    return np.flatnonzero(np.logical_and.reduce([words.role != role for role in roles]))
 
 
 def _term_keys(keys: Keys, term: Offsets, count: int, multiplier: np.uint64) -> tuple[Keys, Offsets]:
@@ -104,11 +102,11 @@ def index_terms(terms: Sequence[str], values: Sequence[int]) -> Index:
     return Index(
         *_first_of_each(exact[fits], value[fits]),
         *_first_of_each(loose[movable], value[movable]),
-        np.unique(_slots(np.concatenate((words.lemma, words.stem)))),
+        np.unique(_slots(np.concatenate((words.lemma, words.stem)))).astype(np.uint32),
     )
 
 
-def _reads_otherwise(words: Words, first: Offsets, last: Offsets, size: int) -> NDArray[np.bool_]:
+def _reads_otherwise(words: Words, first: Offsets, last: Offsets, size: Offsets) -> Mask:
     """Whether a term's words only lead up to a noun, as "abnormal uterine" does, or tell a step of an operation."""
     usage, is_unbroken = words.usage[last], last - first < size
     leads_on = is_unbroken & (usage == ADJECTIVE) & (words.role.take(last + 1, mode="clip") == WORD)
@@ -118,14 +116,50 @@ def _reads_otherwise(words: Words, first: Offsets, last: Offsets, size: int) -> 
 class _Table:
     def __init__(self, keys: Sequence[Keys], values: Sequence[NDArray[np.int32]]) -> None:
         self._keys, self._values = _first_of_each(np.concatenate(keys), np.concatenate(values))
-        self._filter = _filter(_slots(self._keys))
+        # Each filter lets one stranger in twenty through, and a search of the keys is slow.
+        self._filters = _filter(_slots(self._keys)), _filter(_slots(self._keys * _ORDER))
 
     def find(self, keys: Keys) -> tuple[Offsets, NDArray[np.int32]]:
         """Which of the keys are known, and their values."""
-        likely = np.flatnonzero(self._filter[_slots(keys)])
+        likely = np.flatnonzero(self._filters[0].take(_slots(keys)))
+        likely = likely[self._filters[1].take(_slots(keys[likely] * _ORDER))]
         place = np.minimum(np.searchsorted(self._keys, keys[likely]), len(self._keys) - 1)
         known = self._keys[place] == keys[likely]
         return likely[known], self._values[place[known]]
+
+
+class _Windows(NamedTuple):
+    """Runs of words by their key, the shortest first. `first` and `last` count among the words that were kept."""
+
+    key: Keys
+    first: Offsets
+    last: Offsets
+
+
+def _windows(keys: Keys, starts: Mask, continues: Mask, multiplier: np.uint64, least: int) -> _Windows:
+    """The runs of `least` words or more, each of which but the first `continues`."""
+    continues = np.append(continues, False)
+    last = np.flatnonzero(starts)
+    hashed, found = keys.take(last), []
+    for size in range(1, LONGEST_TERM + 1):
+        if size >= least:
+            found.append((hashed, last - (size - 1), last))
+            if not len(last):
+                break
+        longer = np.flatnonzero(continues[1:].take(last))
+        last = last.take(longer) + 1
+        hashed = hashed.take(longer) * multiplier + keys.take(last)
+    return _Windows(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _across_modifier(words: Words, kept: Offsets, continues: Mask) -> Mask:
+    """Whether a run of words goes on from each kept word to the far side of a modifier."""
+    beyond = np.searchsorted(kept, np.flatnonzero(words.role == MODIFIER))
+    leads, reached = np.zeros(len(kept), dtype=np.bool_), beyond[beyond < len(kept)]
+    for _ in range(LONGEST_TERM):
+        reached = reached[continues[reached] & (reached > 0)] - 1
+        leads[reached] = True
+    return leads
 
 
 class Phrases:
@@ -153,26 +187,21 @@ class Phrases:
     def _search(self, words: Words, kept: Offsets, rank: int) -> Iterator[Hits]:
         exact = rank == EXACT
         table, multiplier = (self._exact, _ORDER) if exact else (self._loose, _ANY_ORDER)
-        keys = (words.lemma if exact else words.stem)[kept]
-        usable = self._vocabulary[_slots(keys)]
-        continues = np.append(usable & (np.diff(kept, prepend=0) <= _WIDEST_GAP), False)
-        first = np.flatnonzero(usable)
-        hashed = keys[first]
-        for size in range(1, LONGEST_TERM + 1):
-            # A lone word must match closely: by its stem, "corneal" would be a corn.
-            if exact or size > 1:
-                where, values = table.find(hashed)
-                begin, last = first[where], first[where] + size - 1
-                hits = Hits.of(words.start[kept[begin]], words.end[kept[last]], values, size, rank)
-                yield hits if exact else hits.where(~_reads_otherwise(words, kept[begin], kept[last], size))
-                if rank == REORDERED and len(where):
-                    yield from self._conjuncts(words, kept, hashed[where], begin, -1)
-                    yield from self._conjuncts(words, kept, hashed[where], last, 1)
-            longer = continues[first + size]
-            first = first[longer]
-            if not len(first):
-                return
-            hashed = hashed[longer] * multiplier + keys[first + size]
+        keys = (words.lemma if exact else words.stem).take(kept)
+        usable = self._vocabulary.take(_slots(keys))
+        continues = usable & (np.diff(kept, prepend=0) <= _WIDEST_GAP)
+        # The search with the modifiers in has found every term that holds none.
+        starts = usable & _across_modifier(words, kept, continues) if rank == MODIFIED else usable
+        # A lone word must match closely: by its stem, "corneal" would be a corn.
+        windows = _windows(keys, starts, continues, multiplier, least=1 if exact else 2)
+        where, values = table.find(windows.key)
+        hashed, first, last = windows.key[where], windows.first[where], windows.last[where]
+        size = last - first + 1
+        hits = Hits.of(words.start[kept[first]], words.end[kept[last]], values, size, rank)
+        yield hits if exact else hits.where(~_reads_otherwise(words, kept[first], kept[last], size))
+        if rank == REORDERED and len(where):
+            yield from self._conjuncts(words, kept, hashed, first, -1)
+            yield from self._conjuncts(words, kept, hashed, last, 1)
 
     def _conjuncts(self, words: Words, kept: Offsets, hashed: Keys, edge: Offsets, step: int) -> Iterator[Hits]:
         """Listed words that share the rest of a term: "renal" in "renal and hepatic failure", "palate" in

@@ -47,7 +47,7 @@ def _trimmed(text: str, spans: Sequence[Span]) -> Iterator[Span]:
 def unmatched(batch: Batch, matched: Sequence[Term], tagged: Sequence[Span]) -> list[Span]:
     """Spans that touch no match, and problems that only hold a test or a treatment, as "raised creatinine" does."""
     taken = coverage(batch, matched)
-    problems = coverage(batch, (term for term in matched if is_problem(term.kind)))
+    problems = coverage(batch, [term for term in matched if is_problem(term.kind)])
 
     def is_new(span: Span) -> bool:
         start, end, label = span

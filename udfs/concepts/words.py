@@ -3,15 +3,15 @@
 import unicodedata
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.batch import DIGIT, LETTER, NEWLINE, Batch, Offsets
+from ..text.batch import DIGIT, LETTER, Batch, points_of
+from ..text.columns import SPREAD, Keys, Offsets
 from . import word_forms as forms
-
-Keys = NDArray[np.uint64]
 
 WORD, DETERMINER, LINK, MODIFIER, ORDERED, CONJUNCTION, JOINER, COMMA, MARK = range(9)
 PLAIN, ADJECTIVE, PLACED, HANDLED = range(4)
@@ -29,7 +29,6 @@ _ROLES = {
 }
 _SHORTEST_STEM = 4
 _LONGEST_WORD = 40
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
 _RECORD = np.dtype([("lemma", "<u8"), ("stem", "<u8"), ("role", "u1"), ("usage", "u1")])
 
 
@@ -75,9 +74,6 @@ def _hashed(word: str) -> bytes:
     return blake2b(word.encode(), digest_size=8).digest()
 
 
-_WEIGHTS = np.frombuffer(b"".join(_hashed(str(place)) for place in range(_LONGEST_WORD)), dtype=np.uint64)
-
-
 def _usage(word: str, base: str) -> int:
     if word.endswith(forms.ADJECTIVE_ENDINGS) and word not in forms.NOT_ADJECTIVES:
         return ADJECTIVE
@@ -87,7 +83,8 @@ def _usage(word: str, base: str) -> int:
 @lru_cache(maxsize=1 << 17)
 def _record(word: str) -> bytes:
     base = lemma(word)
-    return _hashed(base) + _hashed(stem(base)) + bytes([_ROLES.get(word, WORD), _usage(word, base)])
+    root, key = stem(base), _hashed(base)
+    return key + (key if root == base else _hashed(root)) + bytes([_ROLES.get(word, WORD), _usage(word, base)])
 
 
 class Words(NamedTuple):
@@ -101,42 +98,40 @@ class Words(NamedTuple):
     usage: NDArray[np.uint8]
 
 
-def _records(batch: Batch, start: Offsets, end: Offsets) -> NDArray[np.void]:
-    """Looks each distinct word up once. Words are told apart by a hash of their letters."""
-    lengths = np.minimum(end - start, _LONGEST_WORD)
-    firsts = np.cumsum(lengths) - lengths
-    place = np.arange(lengths.sum()) - np.repeat(firsts, lengths)
-    hashes = np.add.reduceat(batch.plain_points[np.repeat(start, lengths) + place] * _WEIGHTS[place], firsts)
-    distinct, word = np.unique(hashes, return_inverse=True)
-    example = np.zeros(len(distinct), dtype=np.int64)
-    example[word] = np.arange(len(word))
-    text, spans = batch.plain, zip(start[example].tolist(), (start + lengths)[example].tolist(), strict=True)
-    return np.frombuffer(b"".join([_record(text[a:b]) for a, b in spans]), dtype=_RECORD)[word]
+def _records(batch: Batch) -> NDArray[np.void]:
+    """A record for each of the batch's types."""
+    types = batch.types
+    is_word = (types.kind == LETTER) | (types.kind == DIGIT)
+    marks = points_of("".join(compress(types.text, (~is_word).tolist())))
+    records = np.zeros(len(is_word), dtype=_RECORD)
+    records["lemma"][~is_word] = records["stem"][~is_word] = (marks.astype(np.uint64) + np.uint64(1)) * SPREAD
+    records["role"][~is_word] = np.where(marks == ord(","), COMMA, MARK)
+    words = [_record(word[:_LONGEST_WORD]) for word in compress(types.text, is_word.tolist())]
+    records[is_word] = np.frombuffer(b"".join(words), dtype=_RECORD)
+    return records
 
 
 def words_of(batch: Batch) -> Words:
     start, end, kind = batch.tokens
     is_word = (kind == LETTER) | (kind == DIGIT)
-    near_word = is_word | np.roll(is_word, 1) | np.roll(is_word, -1) | (batch.plain_points[start] == 0)
-    start, end, kind, is_word = start[near_word], end[near_word], kind[near_word], is_word[near_word]
-    found = np.zeros(len(start), dtype=_RECORD)
-    found["lemma"] = found["stem"] = (batch.plain_points[start].astype(np.uint64) + np.uint64(1)) * _SPREAD
-    found["role"] = np.where(batch.plain_points[start] == ord(","), COMMA, MARK)
-    found[is_word] = _records(batch, start[is_word], end[is_word])
-    role = found["role"].copy()
-    role[_joiners(batch, start, end, kind)] = JOINER
-    return Words(start, end, found["lemma"].copy(), found["stem"].copy(), role, found["usage"].copy())
+    kept = np.flatnonzero(is_word | np.roll(is_word, 1) | np.roll(is_word, -1) | (batch.plain_points.take(start) == 0))
+    (start, end, kind), types = batch.tokens.at(kept), batch.types.of_token.take(kept)
+    records = _records(batch)
+    words = Words(start, end, *(records[field].take(types) for field in Words._fields[2:]))
+    words.role[_joiners(batch, start, end, kind)] = JOINER
+    return words
 
 
-def _joiners(batch: Batch, start: Offsets, end: Offsets, kind: NDArray[np.uint8]) -> NDArray[np.bool_]:
+def _joiners(batch: Batch, start: Offsets, end: Offsets, kind: NDArray[np.uint8]) -> Offsets:
     """Hyphens between words, possessives, and line breaks that only wrap a sentence."""
-    points = batch.folded_points
-    first, following = points[start], points.take(end, mode="clip")
-    after_word = batch.classes[start - 1] == LETTER
-    inside = (after_word | (batch.classes[start - 1] == DIGIT)) & np.isin(
-        batch.classes.take(end, mode="clip"), (LETTER, DIGIT)
-    )
-    apostrophe = (first == ord("'")) & after_word
-    possessive = np.roll(apostrophe, 1) & (batch.plain_points[start] == ord("s")) & (end - start == 1)
-    wrap = (kind == NEWLINE) & (np.roll(kind, 1) == LETTER) & (following >= ord("a")) & (following <= ord("z"))
-    return ((first == ord("-")) & inside) | apostrophe | possessive | wrap
+    points, classes = batch.folded_points, batch.classes
+    first = points.take(start)
+    hyphens, apostrophes, breaks = (np.flatnonzero(first == ord(mark)) for mark in "-'\n")
+    beside = classes[np.stack((start[hyphens] - 1, end[hyphens]))]
+    hyphens = hyphens[((beside == LETTER) | (beside == DIGIT)).all(axis=0)]
+    apostrophes = apostrophes[classes[start[apostrophes] - 1] == LETTER]
+    after = apostrophes + 1
+    possessives = after[(batch.plain_points[start[after]] == ord("s")) & (end[after] - start[after] == 1)]
+    following = points.take(end[breaks], mode="clip")
+    wraps = breaks[(kind[breaks - 1] == LETTER) & (following >= ord("a")) & (following <= ord("z"))]
+    return np.concatenate((hyphens, apostrophes, possessives, wraps))

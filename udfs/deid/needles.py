@@ -2,12 +2,12 @@
 
 import unicodedata
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from ahocorasick_rs import AhoCorasick
 
-from ..text.batch import DIGIT, HAN, LETTER, Batch, Points
+from ..text.batch import DIGIT, HAN, LETTER, Batch, Points, text_of
 
 _ACCENTED = 0x2000
 # Beyond this many values, one automaton is quicker than a search for each, and keeps the cost linear.
@@ -31,14 +31,19 @@ def _squeezed(batch: Batch) -> tuple[str, np.ndarray]:
     # Letters of scripts that the batch does not class, such as Korean and Arabic, are kept too.
     scripts = ((points >= 0x530) & (points < 0x1E00)) | ((points >= 0x3040) & (points < 0xD800))
     kept = np.flatnonzero(((classes == LETTER) | (classes == DIGIT) | (classes == HAN) | scripts) & (points != 0))
-    return points[kept].tobytes().decode("utf-32-le"), kept
+    return text_of(points.take(kept)), kept
 
 
 def squeeze(value: str) -> str:
     """A value's letters and digits, as they stand in a `Haystack`."""
-    if value.isascii():
-        return "".join(filter(str.isalnum, value.lower()))
-    return _squeezed(Batch([unicodedata.normalize("NFKC", value)]))[0]
+    if value.isascii() and value.isalnum():
+        return value.lower()
+    return "".join(map(_squeezed_character, unicodedata.normalize("NFKC", value)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _squeezed_character(character: str) -> str:
+    return _squeezed(Batch([character]))[0]
 
 
 class Haystack:

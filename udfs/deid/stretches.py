@@ -2,33 +2,35 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 
 from ..text.spans import Span
+
+_START = itemgetter(0)
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
     """Spans that overlap become one, with the label of the longest, or of the first given if several are as long."""
     result: list[Span] = []
-    longest = 0
-    for span in sorted(spans, key=lambda span: span.start):
-        size = span.end - span.start
-        if result and (span.start < result[-1].end or _goes_on(result[-1], span)):
-            start, end, label = result[-1]
-            result[-1] = Span(start, max(end, span.end), span.label if size > longest else label)
-            longest = max(longest, size)
-        else:
+    longest = reached = -1
+    for span in sorted(spans, key=_START):
+        start, end, label = span
+        # The pieces of an address are one place, but two names or dates side by side are still two.
+        if start > reached or (start == reached and not label == result[-1].label == "LOCATION"):
             result.append(span)
-            longest = size
+            longest, reached = end - start, end
+        elif end > reached or end - start > longest:
+            first, _, kept = result[-1]
+            reached = max(reached, end)
+            result[-1] = Span(first, reached, label if end - start > longest else kept)
+            longest = max(longest, end - start)
     return result
-
-
-def _goes_on(before: Span, after: Span) -> bool:
-    """The pieces of an address are one place, but two names or dates side by side are still two."""
-    return before.end == after.start and before.label == after.label == "LOCATION"
 
 
 def not_within(spans: Iterable[Span], covers: Sequence[Span]) -> list[Span]:
     """The spans that no cover holds whole. `covers` are merged."""
+    if not covers:
+        return list(spans)
     return [
         span
         for span in spans

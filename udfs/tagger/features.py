@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.batch import DIGIT, LETTER, NEWLINE, SEPARATOR, SPACE, Batch, Offsets
-
-Keys = NDArray[np.uint64]
+from ..text.batch import DIGIT, HASH_BASE, LETTER, NEWLINE, SEPARATOR, SPACE, Batch
+from ..text.columns import SPREAD, Keys, Offsets, distinct
 
 PREFIXES = (1, 3, 4, 6)
 SUFFIXES = (2, 3, 4, 6)
@@ -20,20 +19,16 @@ CLASSES = 256
 PHRASE_ROWS = CLASSES * LONGEST_PHRASE
 SLOT_BITS = 23
 
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-_BASE = np.uint64(0x100000001B3)
-_PLACES = 64
-_POWERS = np.cumprod(np.full(_PLACES, _BASE))
-_LENGTH_BANDS = np.array([0, 0, 1, 2, 3, 4, 4, 5, 5, 5, 6])
+_LENGTH_BANDS = np.array([0, 0, 1, 2, 3, 4, 4, 5, 5, 5, 6], dtype=np.uint8)
 
 
 def _mixed(keys: Keys) -> Keys:
-    return (keys ^ (keys >> np.uint64(29))) * _ODD
+    return (keys ^ (keys >> np.uint64(29))) * SPREAD
 
 
 def extended(phrases: Keys, words: Keys) -> Keys:
     """The keys of phrases with one more word at their end."""
-    return _mixed(phrases * _BASE + words)
+    return _mixed(phrases * HASH_BASE + words)
 
 
 def _rows(keys: Keys, count: int) -> Offsets:
@@ -74,33 +69,25 @@ class Features(NamedTuple):
 
 def word_keys(batch: Batch) -> Keys:
     """A hash of each token that is blind to case, to traditional characters and to which digits a number has."""
-    start, end, kind = batch.tokens
-    lengths = end - start
-    keys = batch.plain_points[start] * _BASE
-    long = np.flatnonzero(lengths > 1)
-    if len(long):
-        counts = lengths[long]
-        firsts = np.cumsum(counts) - counts
-        places = np.arange(counts.sum()) - np.repeat(firsts, counts)
-        points = batch.plain_points[places + np.repeat(start[long], counts)]
-        keys[long] = np.add.reduceat(points * _POWERS[places & (_PLACES - 1)], firsts)
-    numbers = np.flatnonzero(kind == DIGIT)
-    keys[numbers] = np.minimum(lengths[numbers], 12)
-    return _mixed(keys * _ODD)
+    types = batch.types
+    lengths = np.fromiter(map(len, types.text), np.uint64, len(types.text))
+    keys = np.where(types.kind == DIGIT, np.minimum(lengths, 12), types.hash)
+    return _mixed(keys * SPREAD).take(types.of_token)
 
 
 def _shapes(batch: Batch) -> Offsets:
     start, end, kind = batch.tokens
     is_word = kind == LETTER
-    folded, plain = batch.folded_points, batch.plain_points
-    case = (2 * (folded[start] != plain[start]) + (folded[end - 1] != plain[end - 1])) * is_word
-    spaced = batch.classes[start - 1] == SPACE
-    return ((_LENGTH_BANDS.take(end - start, mode="clip") * 4 + case) * 2 + is_word) * 2 + spaced
+    is_capital = (batch.folded_points != batch.plain_points).view(np.uint8)
+    case = (2 * is_capital.take(start) + is_capital.take(end - 1)) * is_word
+    spaced = batch.classes.take(start - 1) == SPACE
+    shapes = ((_LENGTH_BANDS.take(end - start, mode="clip") * 4 + case) * 2 + is_word) * 2 + spaced
+    return shapes.astype(np.int64)
 
 
 def _affixes(batch: Batch, tokens: Offsets) -> Offsets:
     """Row 0 stands for an affix that is longer than its word."""
-    start, end, kind = (column[tokens] for column in batch.tokens)
+    start, end, kind = batch.tokens.at(tokens)
     lengths = (end - start) * (kind == LETTER)
     rows = []
     for edge, step, sizes in ((start, 1, PREFIXES), (end - 1, -1, SUFFIXES)):
@@ -135,9 +122,7 @@ def separators(batch: Batch) -> Offsets:
 def read(batch: Batch, vocabulary: Keys, gazetteer: Gazetteer) -> Features:
     """`vocabulary` is the sorted keys of the words that have a row of their own, from row 1 on."""
     keys, shapes = word_keys(batch), _shapes(batch)
-    distinct, form = np.unique(keys + shapes.view(np.uint64), return_inverse=True)
-    examples = np.empty(len(distinct), dtype=np.int64)
-    examples[form] = np.arange(len(form))
+    examples, form = distinct(keys + shapes.view(np.uint64))
     words = keys[examples]
     place = np.searchsorted(vocabulary, words)
     return Features(

@@ -1,10 +1,12 @@
 """The tagger's two sets of labels, and how its scores become spans."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ..text.batch import NEWLINE, OTHER, Batch
+from ..text.columns import Mask, Offsets, rows_of
 from ..text.spans import Span
 from .weights import Floats
 
@@ -34,19 +36,30 @@ IDENTIFIERS = Head(("NAME", "LOCATION", "ORGANIZATION"), joining=0.2, peak=0.3, 
 FINDINGS = Head(("symptom", "disease", "treatment", "test"), joining=0.2, peak=0.65, beginning=0.2)
 
 
+def _joining(scores: Floats, allowed: Mask, head: Head) -> tuple[Offsets, Floats]:
+    """The tokens that join a span, with the chance of each tag."""
+    # Most tokens would stay outside even if every other tag were as likely as the best, and need no exponentials.
+    margin = math.log(head.joining / (1 - head.joining) / (head.size - 1))
+    tokens = np.flatnonzero((scores[1:].max(axis=0) - scores[0] > margin) & allowed)
+    logits = scores.take(tokens, axis=1)
+    chances = np.exp(logits - logits.max(axis=0))
+    chances /= chances.sum(axis=0)
+    joins = np.flatnonzero(chances[0] < 1 - head.joining)
+    return tokens.take(joins), chances.take(joins, axis=1)
+
+
 def decode(batch: Batch, scores: Floats, head: Head) -> list[Span]:
     """The spans that a head's logits give. None holds a line break, and none starts or ends with a mark."""
     start, end, kind = batch.tokens
-    chances = np.exp(scores - scores.max(axis=0))
-    chances /= chances.sum(axis=0)
-    tokens = np.flatnonzero((chances[0] < 1 - head.joining) & (kind != NEWLINE))
-    begins, continues = np.split(chances[1:, tokens], 2)
+    tokens, chances = _joining(scores, kind != NEWLINE, head)
+    begins, continues = np.split(chances[1:], 2)
     opens = (np.diff(tokens, prepend=-2) > 1) | (begins.sum(axis=0) > SPLIT * continues.sum(axis=0))
     runs = np.flatnonzero(opens)
     is_word = kind[tokens] != OTHER
-    is_sure = np.maximum.reduceat((1 - chances[0, tokens]) * is_word, runs) > head.peak
+    is_sure = np.maximum.reduceat((1 - chances[0]) * is_word, runs) > head.peak
     kept = is_sure & (np.maximum.reduceat(begins.sum(axis=0), runs) > head.beginning)
     firsts = np.minimum.reduceat(np.where(is_word, tokens, len(start)), runs)[kept]
     lasts = np.maximum.reduceat(tokens * is_word, runs)[kept]
     labels = np.add.reduceat(begins + continues, runs, axis=1).argmax(axis=0)[kept]
-    return list(map(Span, start[firsts].tolist(), end[lasts].tolist(), [head.labels[label] for label in labels]))
+    names = map(head.labels.__getitem__, labels.tolist())
+    return rows_of(Span, zip(start[firsts].tolist(), end[lasts].tolist(), names, strict=True))

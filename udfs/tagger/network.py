@@ -8,7 +8,7 @@ from .features import Features, Gazetteer, read, separators
 from .weights import Floats, Weights
 
 # Tokens at a time: few enough for every layer's arrays to stay in the processor's cache.
-BLOCK = 1024
+BLOCK = 2048
 
 
 def spaced_out(batch: Batch, gap: int) -> tuple[Offsets, Offsets]:
@@ -37,6 +37,7 @@ class Network:
         self._dilations: list[int] = weights.dilations.tolist()
         self._reach = sum(self._dilations)
         self._width = weights.words.shape[1]
+        self._output = weights.output.T * weights.step
         # Adding a whole array is several times faster than broadcasting one short row.
         self._biases = np.repeat(weights.biases[:, None] / weights.step, BLOCK + 2 * self._reach, axis=1)
         self._zeros = np.zeros_like(self._biases[0])
@@ -47,14 +48,15 @@ class Network:
         features = read(batch, weights.vocabulary, self._gazetteer)
         forms = self._forms(features)
         row, places = spaced_out(batch, max(self._dilations))
-        blocks = len(row) // BLOCK + 1
-        tokens = np.pad(row, (reach, blocks * BLOCK - len(row) + reach), constant_values=-1)
-        scores = np.empty((len(weights.output_bias), blocks * BLOCK), dtype=np.float32)
-        for at in range(0, blocks * BLOCK, BLOCK):
+        tokens = np.pad(row, (reach, -len(row) % BLOCK + reach), constant_values=-1)
+        scores = np.empty((len(weights.output_bias), len(places)), dtype=np.float32)
+        for at in range(0, len(row), BLOCK):
             block = tokens[at : at + BLOCK + 2 * reach]
             states = self._convolved(self._embedded(features, forms, block), np.flatnonzero(block < 0))
-            scores[:, at : at + BLOCK] = (states @ weights.output).T
-        return scores.take(places, axis=1) * weights.step + weights.output_bias[:, None]
+            first, last = np.searchsorted(places, (at, at + BLOCK))
+            logits = (self._output @ states.T).take(places[first:last] - at, axis=1)
+            np.add(logits, weights.output_bias[:, None], out=scores[:, first:last])
+        return scores
 
     def _forms(self, features: Features) -> NDArray[np.int16]:
         weights = self._weights
@@ -66,10 +68,10 @@ class Network:
         return forms
 
     def _embedded(self, features: Features, forms: NDArray[np.int16], tokens: Offsets) -> Floats:
-        sums = forms.take(features.form[tokens], axis=0)
-        sums += self._pairs.take(features.pair[tokens], axis=0)
+        sums = forms.take(features.form.take(tokens), axis=0)
+        sums += self._pairs.take(features.pair.take(tokens), axis=0)
         for table, rows in zip(self._phrases, features.phrases, strict=True):
-            sums += table.take(rows[tokens], axis=0)
+            sums += table.take(rows.take(tokens), axis=0)
         return sums.astype(np.float32)
 
     def _convolved(self, states: Floats, empty: Offsets) -> Floats:

@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from operator import add, itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .batch import Batch, Offsets
+from .batch import Batch
+from .columns import Mask, Offsets, column, covered, rows_of
 from .cues import Cue, Verdict, cue_list, verdict
 from .phrases import Words, words_of
 from .scopes import REACH, ROLES, TERM, WORD, Roles, is_circumstance
@@ -23,6 +24,7 @@ _SECTION_CONTEXT = {
     "return_precautions": "hypothetical",
 }
 _ACTS = ("test", "treatment")
+_ASSERTION_AND_CUE = itemgetter(1, 2)
 
 
 class _Outline(NamedTuple):
@@ -39,20 +41,16 @@ def assert_terms(
     """A mention for each term. `cue` is an entry of the cue lists or a section's label, and never the note's text."""
     if not terms:
         return []
-    starts, ends = _column(terms, 0), _column(terms, 1)
+    starts, ends = column(terms, 0), column(terms, 1)
     is_unnamed = np.array([term.concept is None for term in terms])
     verdicts = _by_section(starts, sections)
-    outline = _outline(words_of(batch, _column(sentences, 0)), starts, ends, is_unnamed)
+    outline = _outline(words_of(batch, column(sentences, 0)), starts, ends, is_unnamed)
     for index, said in _governed(outline):
         if said.rank >= verdicts[index].rank:
             # A test or a treatment is not in doubt as a diagnosis is: "consider MRI" has not happened.
             is_plan = said.assertion == "possible" and terms[index].kind in _ACTS
             verdicts[index] = said._replace(assertion="hypothetical") if is_plan else said
-    return [Mention._make(term + said[1:]) for term, said in zip(terms, verdicts, strict=True)]
-
-
-def _column(rows: Sequence[tuple], index: int) -> Offsets:
-    return np.array([row[index] for row in rows], dtype=np.int64)
+    return rows_of(Mention, map(add, terms, map(_ASSERTION_AND_CUE, verdicts)))
 
 
 def _by_section(starts: Offsets, sections: Sequence[Span]) -> list[Verdict]:
@@ -64,12 +62,7 @@ def _by_section(starts: Offsets, sections: Sequence[Span]) -> list[Verdict]:
     return verdicts
 
 
-def _covered(size: int, firsts: Offsets, ends: Offsets) -> NDArray[np.bool_]:
-    depth = np.bincount(firsts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
-    return np.cumsum(depth[:size]) > 0
-
-
-def _outline(words: Words, term_starts: Offsets, term_ends: Offsets, is_unnamed: NDArray[np.bool_]) -> _Outline:
+def _outline(words: Words, term_starts: Offsets, term_ends: Offsets, is_unnamed: Mask) -> _Outline:
     listed, size = cue_list(), len(words.start)
     matches = listed.matcher.find(words)
     term_firsts, term_lasts = words.holding(term_starts), words.holding(term_ends - 1)
@@ -79,15 +72,15 @@ def _outline(words: Words, term_starts: Offsets, term_ends: Offsets, is_unnamed:
         matches[:, 2] - matches[:, 1] == 1
     )
     term_firsts += is_degree[term_firsts] & (term_lasts > term_firsts)
-    in_term = _covered(size, term_firsts, term_lasts + 1)
+    in_term = covered(size, term_firsts, term_lasts + 1)
     in_term &= ~_swallowed_denials(matches, in_term, term_lasts[is_unnamed] + 1)
-    phrase, first, end = matches[~(in_term[matches[:, 1]] & in_term[matches[:, 2] - 1])].T
+    phrase, first, end = matches.T.compress(~(in_term[matches[:, 1]] & in_term[matches[:, 2] - 1]), axis=1)
     # A phrase may share words with a term, as in "no [signs of bleeding]". It keeps the end that the term leaves free.
     head = np.where(in_term[first], end - 1, first)
-    roles = np.where(in_term, ord(TERM), ord(WORD)).astype(np.uint8)
+    roles = np.where(in_term, np.uint8(ord(TERM)), np.uint8(ord(WORD)))
     roles[head] = listed.roles[phrase]
     roles[words.is_edge & ~in_term] = ord(ROLES["edge"])
-    kept = in_term | words.is_edge | ~_covered(size, first, end)
+    kept = in_term | words.is_edge | ~covered(size, first, end)
     kept[head] = True
     place = np.cumsum(kept) - 1
     forwards = roles[kept].tobytes().decode()
@@ -96,12 +89,12 @@ def _outline(words: Words, term_starts: Offsets, term_ends: Offsets, is_unnamed:
     return _Outline(Roles(forwards, forwards[::-1]), cues, np.maximum.accumulate(place[term_firsts]).tolist())
 
 
-def _swallowed_denials(matches: Offsets, in_term: NDArray[np.bool_], unnamed_ends: Offsets) -> NDArray[np.bool_]:
+def _swallowed_denials(matches: Offsets, in_term: Mask, unnamed_ends: Offsets) -> Mask:
     """A tagger's span may take in the denial of the next term, as in [手足无][皮疹]. That cue still counts."""
     phrase, first, end = matches.T
     is_denial = cue_list().roles[phrase] == ord(ROLES["absent"])
     freed = is_denial & in_term.take(end, mode="clip") & np.isin(end, unnamed_ends, kind="table")
-    return _covered(len(in_term), first[freed], end[freed])
+    return covered(len(in_term), first[freed], end[freed])
 
 
 def _bracket_end(roles: str, place: int, end: int) -> int:

@@ -9,15 +9,19 @@ import numpy as np
 import opencc
 from numpy.typing import NDArray
 
+from .columns import Keys, Offsets, distinct
+
 # Stands between notes. No pattern, term or scope may cross a NUL.
 SEPARATOR = "\n\0\n"
 
 SPACE, LETTER, DIGIT, HAN, NEWLINE, OTHER = range(6)
 
-Offsets = NDArray[np.int64]
 Points = NDArray[np.uint32]
 
-_PLANE = 0x10000
+# The shipped tagger knows words by their hashes to this base.
+HASH_BASE = np.uint64(0x100000001B3)
+
+_CODE_POINTS = 0x110000
 _HAN = range(0x3400, 0xA000)
 
 
@@ -39,18 +43,18 @@ def _class_of(character: str) -> int:
 
 @cache
 def _tables() -> _Tables:
-    folded = np.arange(_PLANE, dtype=np.uint32)
+    folded = np.arange(_CODE_POINTS, dtype=np.uint32)
     folded[0xFF01:0xFF5F] -= 0xFEE0
     for characters, plain_form in (("\u00a0\u2002\u2003\u2009\u202f\u3000", " "), ("‐‑‒–−", "-"), ("‘’ʼ", "'")):
         folded[points_of(characters)] = ord(plain_form)
     alphabets = [chr(point) for point in range(0x2100)]
-    plain = np.arange(_PLANE, dtype=np.uint32)
+    plain = np.arange(_CODE_POINTS, dtype=np.uint32)
     plain[: len(alphabets)] = [ord(character.lower()[0]) for character in alphabets]
     simplified = opencc.OpenCC("t2s").convert("\n".join(map(chr, _HAN))).split("\n")
     plain[_HAN.start : _HAN.stop] = [ord(character[0]) for character in simplified]
-    classes = np.full(_PLANE, OTHER, dtype=np.uint8)
+    classes = np.full(_CODE_POINTS, OTHER, dtype=np.uint8)
     classes[: len(alphabets)] = [_class_of(character) for character in alphabets]
-    classes[_HAN.start : _HAN.stop] = classes[0xF900:0xFB00] = HAN
+    classes[_HAN.start : _HAN.stop] = classes[0xF900:0xFB00] = classes[0x20000:0x40000] = HAN
     return _Tables(folded, plain, classes)
 
 
@@ -59,12 +63,8 @@ def points_of(text: str) -> Points:
     return np.frombuffer(text.encode("utf-32-le", "replace"), dtype=np.uint32)
 
 
-def _text_of(points: Points) -> str:
-    return points.tobytes().decode("utf-32-le")
-
-
-def _mapped(points: Points, table: Points) -> Points:
-    return np.where(points < _PLANE, table.take(points, mode="clip"), points)
+def text_of(points: Points) -> str:
+    return str(points.data, "utf-32-le")
 
 
 class Tokens(NamedTuple):
@@ -73,6 +73,28 @@ class Tokens(NamedTuple):
     start: Offsets
     end: Offsets
     kind: NDArray[np.uint8]
+
+    def at(self, places: Offsets) -> "Tokens":
+        return Tokens(self.start.take(places), self.end.take(places), self.kind.take(places))
+
+
+class Types(NamedTuple):
+    """The distinct tokens, each with its plain `text`, its `kind` and its `hash`. `of_token` gives each token's."""
+
+    text: list[str]
+    kind: NDArray[np.uint8]
+    hash: Keys
+    of_token: Offsets
+
+
+def _hashes(points: Points, start: Offsets, end: Offsets) -> Keys:
+    """For each stretch, the sum of its points times the first, second and further powers of the base."""
+    powers = np.cumprod(np.full(len(points), HASH_BASE))
+    sums = np.zeros(len(points) + 1, dtype=np.uint64)
+    np.cumsum(points * powers, out=sums[1:])
+    # Each sum is carried to the end of the text, so that one division brings them all back to its start.
+    carried = (sums.take(end) - sums.take(start)) * powers.take(len(points) - 1 - start)
+    return carried * np.uint64(pow(int(HASH_BASE), -len(points), 1 << 64))
 
 
 class Batch:
@@ -87,39 +109,48 @@ class Batch:
 
     @cached_property
     def folded_points(self) -> Points:
-        return _mapped(points_of(self.text), _tables().folded)
+        return _tables().folded.take(points_of(self.text))
 
     @cached_property
     def plain_points(self) -> Points:
-        return _mapped(self.folded_points, _tables().plain)
+        return _tables().plain.take(self.folded_points)
 
     @cached_property
     def folded(self) -> str:
         """The text with full-width forms, spaces, hyphens and apostrophes as ASCII. Case is kept."""
-        return _text_of(self.folded_points)
+        return text_of(self.folded_points)
 
     @cached_property
     def plain(self) -> str:
         """`folded` in lower case and simplified characters."""
-        return _text_of(self.plain_points)
+        return text_of(self.plain_points)
 
     @cached_property
     def classes(self) -> NDArray[np.uint8]:
         """SPACE, LETTER, DIGIT, HAN, NEWLINE or OTHER for each code point."""
-        points = self.folded_points
-        classes = _tables().classes.take(points, mode="clip")
-        classes[(points >= 0x20000) & (points < 0x40000)] = HAN
-        return classes
+        return _tables().classes.take(self.folded_points)
+
+    @cached_property
+    def has_chinese(self) -> bool:
+        return bool((self.classes == HAN).any())
 
     @cached_property
     def tokens(self) -> Tokens:
         classes = self.classes
-        joined = (classes[1:] == classes[:-1]) & (classes[1:] <= DIGIT)
-        start = np.flatnonzero(np.concatenate(([True], ~joined)))
-        end = np.append(start[1:], len(classes))
-        kind = classes[start]
-        kept = kind != SPACE
-        return Tokens(start[kept], end[kept], kind[kept])
+        is_edge = np.ones(len(classes) + 1, dtype=np.bool_)
+        is_edge[1:-1] = (classes[1:] != classes[:-1]) | (classes[1:] > DIGIT)
+        visible = classes != SPACE
+        start = np.flatnonzero(is_edge[:-1] & visible)
+        return Tokens(start, np.flatnonzero(is_edge[1:] & visible) + 1, classes.take(start))
+
+    @cached_property
+    def types(self) -> Types:
+        """Lets a step look each word up once a batch."""
+        (start, end, kind), text = self.tokens, self.plain
+        hashes = _hashes(self.plain_points, start, end)
+        examples, of_token = distinct(hashes)
+        texts = [text[a:b] for a, b in zip(start[examples].tolist(), end[examples].tolist(), strict=True)]
+        return Types(texts, kind[examples], hashes[examples], of_token)
 
     def note_of(self, offsets: Offsets | Sequence[int]) -> Offsets:
         """The index of the note in which each offset lies."""
@@ -128,4 +159,6 @@ class Batch:
 
 def plain(text: str) -> str:
     """A term or a name as it stands in `Batch.plain`."""
-    return Batch([text]).plain[: len(text)]
+    if text.isascii():
+        return text.lower()
+    return text_of(_tables().plain.take(_tables().folded.take(points_of(text))))

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
 from .batch import DIGIT, SEPARATOR, Batch, Offsets
 from .headers import LONGEST_HEADER, Header, closing_header, listed_headers, whole_header
@@ -195,7 +195,8 @@ def _bracketed(batch: Batch) -> Iterator[tuple[int, Header]]:
 @cache
 def _distinct_headers() -> tuple[AhoCorasick, list[Header]]:
     distinct = {phrase: header for phrase, header in listed_headers().items() if header.is_distinct}
-    return AhoCorasick(list(distinct), matchkind=MatchKind.LeftmostLongest), list(distinct.values())
+    matcher = AhoCorasick(list(distinct), matchkind=MatchKind.LeftmostLongest, implementation=Implementation.DFA)
+    return matcher, list(distinct.values())
 
 
 def _without_colon(batch: Batch) -> Iterator[tuple[int, Header]]:

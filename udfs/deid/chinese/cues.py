@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from functools import cache, cached_property
-from itertools import chain
 
 import numpy as np
 from ahocorasick_rs import AhoCorasick, MatchKind
 from numpy.typing import NDArray
 
+from ...text.columns import ranges, search
 from ..lists import by_class
 from ..view import View
 
@@ -42,15 +42,11 @@ class Cues:
     def __init__(self, view: View) -> None:
         lexicon = _lexicon()
         self.view = view
-        found = lexicon.automaton.find_matches_as_indexes(view.plain)
-        word, self.start, self.end = np.fromiter(chain.from_iterable(found), np.int64, 3 * len(found)).reshape(-1, 3).T
+        word, self.start, self.end = search(lexicon.automaton, view.plain)
         self.kind = lexicon.kinds[word]
         # For each offset, the number of the cue that covers it, or -1.
         self._covering = np.full(len(view.plain), -1, dtype=np.int32)
-        size = self.end - self.start
-        self._covering[np.repeat(self.end - size.cumsum(), size) + np.arange(size.sum())] = np.repeat(
-            np.arange(len(size)), size
-        )
+        self._covering[ranges(self.start, self.end)] = np.repeat(np.arange(len(word)), self.end - self.start)
 
     def bits(self, classes: str) -> int:
         return _bits(classes)

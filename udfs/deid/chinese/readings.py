@@ -5,7 +5,7 @@ the characters have with each other and with their neighbours in ordinary text.
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 
@@ -90,13 +90,13 @@ class Readings:
             hidden,
             compound + _FOUR,
         )
-        yield 2, np.maximum(np.maximum.reduce(two) + ending[2], compound + titled[2])
+        yield 2, np.maximum(reduce(np.maximum, two) + ending[2], compound + titled[2])
         three = (
             np.maximum(surname + given[1] + _THREE, compound + _TWO) + given[2],
             _where((second == third) & (given[1] > 0), surname + given[1] + rarity[third] + _DOUBLED),
             _where(third == ord("某"), hidden + _HIDDEN),
         )
-        yield 3, np.maximum.reduce(three) + ending[3]
+        yield 3, reduce(np.maximum, three) + ending[3]
         yield 4, np.maximum(compound, surname + second_surname + _FOUR) + given[2] + given[3] + ending[4]
 
     def _cohesion(self, start: Offsets, length: int) -> Scores:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from functools import cache
-from itertools import count, islice, pairwise, repeat
+from itertools import count, islice, repeat
 
 import numpy as np
 
@@ -61,30 +61,28 @@ class Words:
     def __init__(self, view: View) -> None:
         batch = view.batch
         self.view = view
-        letters = batch.tokens.kind == LETTER
-        start, end = batch.tokens.start[letters], batch.tokens.end[letters]
-        spaced = np.where(batch.classes == LETTER, batch.plain_points, np.uint32(ord(" ")))
-        text = spaced.tobytes().decode("utf-32-le").split()
-        kind = np.fromiter(map((vocabulary() if text else {}).get, text, repeat(0)), dtype=np.int64, count=len(text))
+        letters = np.flatnonzero(batch.tokens.kind == LETTER)
+        start, end, _ = batch.tokens.at(letters)
+        texts, types = [*batch.types.text, ""], batch.types.of_token.take(letters)
+        listed = (vocabulary() if len(letters) else {}).get
+        kind = np.fromiter(map(listed, texts, repeat(0)), np.int64, len(texts)).take(types)
+        is_capital = batch.folded_points != batch.plain_points
         single = end - start == 1
         # The plural of an abbreviation, as in SCDs, is in capitals too.
-        closing = end - 1 - ((batch.folded_points[end - 1] == ord("s")) & (end - start > 3))
+        closing = end - 1 - ((batch.folded_points.take(end - 1) == ord("s")) & (end - start > 3))
         for bit, holds in (
-            (Is.CAPITAL, batch.folded_points[start] != batch.plain_points[start]),
-            (Is.SHOUTED, (batch.folded_points[closing] != batch.plain_points[closing]) & ~single),
+            (Is.CAPITAL, is_capital.take(start)),
+            (Is.SHOUTED, is_capital.take(closing) & ~single),
             (Is.SINGLE, single),
-            (Is.GLUED, (batch.classes[start - 1] == DIGIT) | (batch.classes[end] == DIGIT)),
+            (Is.GLUED, (batch.classes.take(start - 1) == DIGIT) | (batch.classes.take(end) == DIGIT)),
         ):
-            kind[holds] |= bit
+            kind[np.flatnonzero(holds)] |= bit
         # Empty words stand around each note, so that a finder may look a few words ahead and never see another note.
         breaks = np.append(0, np.searchsorted(start, batch.ends))
         at, offsets = np.repeat(breaks, _MARGIN), np.repeat(np.append(0, batch.ends), _MARGIN)
         self.kinds = np.insert(kind, at, 0)
         self.starts, self.ends = np.insert(start, at, offsets), np.insert(end, at, offsets)
-        self.text = [""] * _MARGIN
-        for first, last in pairwise(breaks.tolist()):
-            self.text += text[first:last]
-            self.text += [""] * _MARGIN
+        self.text: list[str] = np.array(texts, dtype=object).take(np.insert(types, at, -1)).tolist()
         self.kind, self.start, self.end = self.kinds.data, self.starts.data, self.ends.data
 
     def having(self, bits: int, step: int = 0) -> Mask:
