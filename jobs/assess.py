@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..models.episode import Episode, EpisodeDrug, EpisodeLab
+from ..models.fuo.vectors import with_vectors
 from ..models.ich.drugs import recognise_drug
 from ..models.task import Evidence
 from ..schemas.errors import InputError
@@ -13,6 +14,7 @@ from ..schemas.settings import Settings
 from ..udfs.files.names import squeezed
 from ..udfs.intake.cells import BadCell, parse_age, parse_sex
 from ..udfs.text.annotation import Annotation
+from .embedders import embedder
 from .records import RECORDS_AT_A_TIME, Record, annotated
 from .site import text_options
 from .steps.cells import labs_of, lone_episode
@@ -25,9 +27,7 @@ def assessed(task: str, path: Path, settings: Settings) -> Iterator[dict[str, An
         labs = labs_of([_cells(record) for record, _ in group], options)
         episodes = [_episode(record, found, own) for (record, found), own in zip(group, labs, strict=True)]
         if settings.fuo.bert and getattr(scorer, "needs_vectors", False):
-            from ..models.fuo.vectors import with_vectors
-
-            episodes = with_vectors(episodes, settings.fuo.bert)
+            episodes = with_vectors(episodes, embedder(settings.fuo.bert, settings))
         for (record, found), episode, result in zip(group, episodes, scorer.score(episodes), strict=True):
             yield {
                 "id": record.id,

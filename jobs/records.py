@@ -34,7 +34,7 @@ class Record(NamedTuple):
 
 def annotated(path: Path, settings: Settings) -> Iterator[tuple[Record, Annotation]]:
     """With no site key, surrogates come from a key that lasts for this call alone."""
-    records, key = _records(path, settings.encoding), Key(secrets.token_bytes(32))
+    records, key = read_records(path, settings.encoding), Key(secrets.token_bytes(32))
     options = text_options(settings)
     while group := list(islice(records, RECORDS_AT_A_TIME)):
         patients = [str(record.fields.get("patientid", record.id)) for record in group]
@@ -42,7 +42,7 @@ def annotated(path: Path, settings: Settings) -> Iterator[tuple[Record, Annotati
         yield from zip(group, load_annotator(options).annotate(notes), strict=True)
 
 
-def _records(path: Path, encoding: str) -> Iterator[Record]:
+def read_records(path: Path, encoding: str) -> Iterator[Record]:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix in _TABLES:
         raise InputError(f"{path.name} is a table. Give a text file or JSON Lines here, or use `nightrounds run`.")

@@ -20,7 +20,7 @@ from .spark_nlp.pipelines import Pipelines
 from .storage.output import Document
 from .storage.staging import Staging
 from .storage.store import literal_path, spark_path, store_for
-from .taggers import broadcast_taggers
+from .taggers import broadcast_taggers, pipeline_paths
 from .tasks import SYNTHETIC_MARK, Task, load_task
 
 
@@ -44,7 +44,7 @@ class Run:
 
     @cached_property
     def pipelines(self) -> Pipelines:
-        return Pipelines(self.spark, self.settings)
+        return Pipelines(self.spark, pipeline_paths(self.settings), self.settings.spark_nlp.labels)
 
     @cached_property
     def tasks(self) -> dict[str, Task]:

@@ -86,13 +86,15 @@ def start(master: str | None = None, *, small: bool = False, **extra: str) -> Sp
 
 
 def _launch(conf: SparkConf) -> None:
-    """Java prints its warnings before any logging is set up, so only closing its standard error quiets them."""
-    quiet = {} if os.environ.get("NIGHTROUNDS_DEBUG") else {"stderr": subprocess.DEVNULL}
+    """Java prints its warnings before any logging is set up, and Spark NLP prints among our lines of JSON."""
+    quiet = dict.fromkeys(("stdout", "stderr"), 2 if os.environ.get("NIGHTROUNDS_DEBUG") else subprocess.DEVNULL)
     try:
         SparkContext._ensure_initialized(gateway=launch_gateway(conf, quiet))
     except PySparkRuntimeError:
+        packages = conf.get("spark.jars.packages")
+        fetched = f"that Maven has {packages} (or set `spark_nlp.jars`), and " if packages else ""
         raise SettingsError(
-            "Spark's JVM did not start. Check --master, SPARK_HOME and SPARK_DRIVER_MEMORY; "
+            f"Spark's JVM did not start. Check {fetched}--master, SPARK_HOME and SPARK_DRIVER_MEMORY; "
             "NIGHTROUNDS_DEBUG=1 shows what it said."
         ) from None
 

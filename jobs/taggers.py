@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..models.neural.folder import is_pipeline, read_card, read_files
+from ..models.neural.folder import read_card, read_files
 from ..schemas.settings import Settings
 from ..schemas.tagger import TaggerCard
 from ..udfs.text.options import Marker, SiteTagger
+from ..udfs.vectors.pretrained import is_pipeline
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -53,4 +54,4 @@ def _pipelines(settings: Settings) -> Marker:
     from .spark_nlp.jars import started
     from .spark_nlp.pipelines import Pipelines
 
-    return Pipelines(started(settings), settings).spans
+    return Pipelines(started(settings), pipeline_paths(settings), settings.spark_nlp.labels).spans

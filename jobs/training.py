@@ -8,12 +8,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ..models.fuo.vectors import with_vectors
+from ..models.drafts import refuse_taken
+from ..models.fuo.vectors import Embed, with_vectors
 from ..models.task import Case, Scorer
 from ..models.training import plans
 from ..models.training.evaluate import Answered, Decided, evaluate, under_model_classes
 from ..models.training.labels import class_of
-from ..models.training.store import read_model, refuse_taken, save_model
+from ..models.training.store import read_model, save_model
 from ..models.training.tasks import TRAINED, task_module
 from ..models.training.train import Cases, Options, Progress, Task, train
 from ..models.training.wording import SYNTHETIC
@@ -23,6 +24,7 @@ from ..schemas.settings import Settings
 from ..udfs.vectors.bert import identify
 from .case_columns import Columns
 from .cases import read_cases
+from .embedders import embedder
 from .labelled import published_cases, published_scores
 from .storage.output import Output
 from .storage.store import LocalStore
@@ -60,7 +62,7 @@ def train_model(
         given = _cases(task, settings, source or Source())
     if bert := _bert(task, settings):
         with progress("Note vectors"):
-            given = given._replace(cases=_with_vectors(given.cases, bert))
+            given = given._replace(cases=_with_vectors(given.cases, embedder(bert, settings)))
             learner_options["bert"] = identify(bert)
     module = task_module(task, "train")
     declared = Task(task, module.learner(**learner_options), module.label_of, module.POSITIVE)
@@ -123,8 +125,8 @@ def _bert(task: str, settings: Settings) -> str | None:
     return getattr(getattr(settings, task), "bert", None)
 
 
-def _with_vectors(cases: Sequence[Case], bert: str) -> list[Case]:
-    episodes = with_vectors([case.episode for case in cases], bert)
+def _with_vectors(cases: Sequence[Case], embed: Embed) -> list[Case]:
+    episodes = with_vectors([case.episode for case in cases], embed)
     return [case._replace(episode=episode) for case, episode in zip(cases, episodes, strict=True)]
 
 
@@ -138,7 +140,7 @@ def _scorer(task: str, settings: Settings, folder: Path | None, synthetic: bool)
 def _scored(task: str, settings: Settings, folder: Path | None, given: Cases) -> tuple[list[Decided], list[str]]:
     scorer, cases = _scorer(task, settings, folder, given.synthetic), given.cases
     if getattr(scorer, "needs_vectors", False) and (bert := _bert(task, settings)):
-        cases = _with_vectors(cases, bert)
+        cases = _with_vectors(cases, embedder(bert, settings))
     found = zip(cases, scorer.score([case.episode for case in cases]), strict=True)
     return [Decided(case.patient, case.label, each.decision) for case, each in found], [scorer.version]
 

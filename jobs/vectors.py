@@ -7,8 +7,11 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from ..schemas.staged import STAGED
+from ..udfs.vectors.bert import identify, note_vectors
+from ..udfs.vectors.pretrained import is_pipeline
 from .frames import map_batches, spread
 from .run import Run
+from .spark_nlp.vectors import with_vector
 from .steps.settle import conformed
 
 
@@ -20,12 +23,14 @@ def with_vectors(run: Run, notes: DataFrame) -> DataFrame:
 
 def _vectors(run: Run, notes: DataFrame, bert: str) -> DataFrame:
     def compute(batch: pa.RecordBatch) -> Iterator[pa.RecordBatch]:
-        from ..udfs.vectors.bert import note_vectors
-
         vectors = note_vectors(list(map(str, batch["text"].to_pylist())), bert)
         yield conformed(batch, {"vector": list(vectors)}, STAGED["vectors"])
 
-    wanted = notes.select("key", "patient_key", "text", F.sha2(F.concat("digest", F.lit(bert)), 256).alias("digest"))
+    digest = F.sha2(F.concat("digest", F.lit(identify(bert))), 256)
+    wanted = notes.select("key", "patient_key", "text", digest.alias("digest"))
     earlier, pair = run.earlier("vectors"), ["key", "digest"]
-    fresh = map_batches(spread(wanted.join(earlier, pair, "left_anti")), compute, STAGED["vectors"])
+    fresh = spread(wanted.join(earlier, pair, "left_anti"))
+    fresh = (
+        with_vector(fresh, bert).drop("text") if is_pipeline(bert) else map_batches(fresh, compute, STAGED["vectors"])
+    )
     return fresh.unionByName(earlier.join(wanted, pair, "left_semi"))

@@ -35,6 +35,13 @@ def _located(value: Any, info: Info) -> Any:
     return str(Path((info.context or {}).get("folder", ""), Path(value).expanduser()).resolve())
 
 
+def _model(name: str, info: Info) -> str:
+    """A folder, or else a name on a model hub."""
+    if "://" in name:
+        raise ValueError("give a name on the Hugging Face hub, or a folder that every machine has, and not a URI")
+    return folder if Path(folder := _located(name, info)).is_dir() else name
+
+
 def _jdbc_url(url: str) -> str:
     """URLs reach command lines, logs and messages."""
     if not url.startswith("jdbc:"):
@@ -152,7 +159,7 @@ class AeSettings(_Model):
 class FuoSettings(_Model):
     model: Location | None = None
     window_hours: Hours = 72
-    bert: str | None = None
+    bert: Annotated[str, AfterValidator(_model)] | None = None
 
 
 class EegSettings(_Model):

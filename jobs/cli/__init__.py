@@ -7,7 +7,7 @@ import typer
 
 from ...schemas.errors import NightroundsError
 from ..failures import explained
-from . import demo, deploy, records, search, text_models, training, warehouse
+from . import demo, deploy, records, search, taggers, text_models, training, warehouse
 
 app = typer.Typer(
     help="De-identified Parquet features and clinical scores from Chinese and English hospital records.",
@@ -23,9 +23,11 @@ for command in (
     records.assess,
     search.search,
     search.similar,
+    taggers.import_bert,
     *deploy.COMMANDS,
 ):
     app.command()(command)
+training.train.command("tagger")(taggers.train_tagger)
 training.train.command("base-tagger")(text_models.train_base_tagger)
 training.train.command("fingerprint")(text_models.train_fingerprint)
 training.evaluate.command("text")(text_models.evaluate_text)

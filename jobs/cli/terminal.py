@@ -32,6 +32,13 @@ def step(name: str) -> Iterator[None]:
     note(f"✓ {name} ({time.monotonic() - started:.0f} s)")
 
 
+def track(items: Sequence[Any], title: str) -> Iterable[Any]:
+    """The items, with a bar on a terminal while they are taken."""
+    from rich import progress
+
+    return progress.track(items, title, console=_progress, transient=True, disable=not _progress.is_terminal)
+
+
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[str]], figures: bool = False) -> None:
     """With `figures`, all columns but the first are set right."""
     table = Table(columns[0], box=box.SIMPLE_HEAD, pad_edge=False)

@@ -1,15 +1,13 @@
-"""The commands that fit the tagger and the EEG fingerprint, and that measure the text pass."""
+"""The commands that fit the shipped tagger and the EEG fingerprint, and that measure the text pass."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from .flags import Config, Encoding
+from .flags import Config, Encoding, Epochs, Gold, LabelMap, Seed, label_map
 
 Weights = Annotated[Path, Option("--model", metavar="FILE", help="Where to write the weights.")]
-Epochs = Annotated[int | None, Option("--epochs", min=1, metavar="N", help="Passes over the data.")]
-Seed = Annotated[int, Option("--seed", min=0, metavar="N")]
 
 
 def train_base_tagger(
@@ -44,8 +42,8 @@ def train_fingerprint(
 
 
 def evaluate_text(
-    gold: Annotated[Path, Argument(metavar="GOLD", help="JSON Lines with `text` and `spans`, or a BRAT folder.")],
-    label: Annotated[list[str] | None, Option(metavar="THEIRS=OURS", help="Map a label. May be repeated.")] = None,
+    gold: Gold,
+    label: LabelMap = None,
     errors: Annotated[Path | None, Option(metavar="FILE", help="List the errors here. It quotes identifiers.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
     config: Config = None,
@@ -55,19 +53,15 @@ def evaluate_text(
     import json
 
     from ...models.evaluation import reader, text
-    from ...schemas.errors import SettingsError
     from ...schemas.settings import load_settings
     from ...udfs.text.annotator import load_annotator
     from ..private import create_private
     from ..site import text_options
     from .terminal import note, print_lines, show_table
 
-    if not all("=" in pair for pair in label or ()):
-        raise SettingsError("--label takes THEIRS=OURS, such as PATIENT=NAME.")
-    settings, labels = load_settings(config, encoding=encoding), dict(pair.split("=", 1) for pair in label or ())
-    result = text.evaluate_text(
-        reader.read_gold(gold, labels, settings.encoding), load_annotator(text_options(settings))
-    )
+    settings = load_settings(config, encoding=encoding)
+    notes = reader.read_gold(gold, label_map(label), settings.encoding, own_labels=bool(settings.text.taggers))
+    result = text.evaluate_text(notes, load_annotator(text_options(settings)))
     if as_json:
         print_lines([result.as_json()])
     else:

@@ -6,9 +6,9 @@ from types import ModuleType
 import pyspark
 from pyspark.sql import SparkSession
 
-from ...models.neural.folder import is_pipeline
 from ...schemas.errors import SettingsError
 from ...schemas.settings import Settings
+from ...udfs.vectors.pretrained import is_pipeline
 from .. import session
 
 

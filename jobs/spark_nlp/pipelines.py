@@ -1,7 +1,7 @@
 """Saved Spark NLP pipelines as sources of spans."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -10,12 +10,10 @@ from pyspark.sql import functions as F
 
 from ...models.evaluation.labels import Labels
 from ...schemas.errors import InputError, SettingsError
-from ...schemas.settings import Settings
 from ...schemas.staged import PUBLISHED
 from ...udfs.text.spans import Span
 from ..steps.chunks import MisplacedChunk, spans_of
 from ..storage.store import spark_path, store_for
-from ..taggers import pipeline_paths
 from .jars import spark_nlp
 
 # Our columns travel under one name, which no pipeline will use for its own.
@@ -45,18 +43,25 @@ class Pipeline:
         for stage in self._stages:
             worked = stage.transform(worked)
         names = [field.name for field in worked.schema if field.metadata.get("annotatorType") == kind]
-        refining = [stage for stage in self._stages if hasattr(stage, "getInputCols") and stage.getOutputCol() in names]
-        names = [name for name in names if not any(name in stage.getInputCols() for stage in refining)]
+        names = [name for name in names if name not in self._feeding(names)]
         if not names:
             raise SettingsError(f"The pipeline {self._path} yields no annotations of the type {kind}.")
         return worked.select(f"{_OURS}.*", F.concat(*(shaped(worked[name], name) for name in names)).alias("found"))
 
+    def _feeding(self, names: Sequence[str]) -> set[str]:
+        """The columns from which these are made. Chunks that a later stage filters or merges are not results."""
+        feeding: set[str] = set()
+        for stage in reversed(self._stages):
+            if hasattr(stage, "getInputCols") and stage.getOutputCol() in {*names, *feeding}:
+                feeding |= set(stage.getInputCols())
+        return feeding
+
 
 class Pipelines:
-    """Those that `text.taggers` names."""
+    """`labels` maps theirs to ours."""
 
-    def __init__(self, spark: SparkSession, settings: Settings) -> None:
-        self._spark, self._paths, self._labels = spark, pipeline_paths(settings), settings.spark_nlp.labels
+    def __init__(self, spark: SparkSession, paths: Sequence[str], labels: Mapping[str, str] | None = None) -> None:
+        self._spark, self._paths, self._labels = spark, paths, labels or {}
         Labels(self._labels)
 
     @cached_property

@@ -16,9 +16,10 @@ class GoldSpan(NamedTuple):
 
 
 class Gold(NamedTuple):
-    """`unmapped` holds each use of a label or an assertion that maps to none of ours."""
+    """`unmapped` holds each use of a label or an assertion that maps to none of ours. `group` is its patient."""
 
     id: str
     text: str
     spans: tuple[GoldSpan, ...]
     unmapped: tuple[str, ...] = ()
+    group: str | None = None

@@ -39,3 +39,9 @@ def pair(gold: Sequence[Item], found: Sequence[Item], *, exactly: bool, by_label
             pairs[one] = other
             taken.add(other)
     return pairs
+
+
+def judged(found: Sequence[Item], gold: Sequence[Item], ignored: Sequence[Item]) -> list[Item]:
+    """What touches an ignored span, and no gold one, is neither right nor wrong."""
+    excused = {index for _, index in overlapping(ignored, found)} - {index for _, index in overlapping(gold, found)}
+    return [item for index, item in enumerate(found) if index not in excused]

@@ -42,7 +42,8 @@ def _read_lines(path: Path, labels: Labels, encoding: str) -> Iterator[Gold]:
             raise InputError(f"{where}: `spans` is missing or is not a list. A note with no spans has [].")
         for index, span in enumerate(spans, 1):
             _check(span, text, f"{where}, span {index}")
-        yield _note(name, text, spans, labels)
+        patient = record.get("patient_id")
+        yield _note(name, text, spans, labels)._replace(group=None if patient is None else str(patient))
 
 
 def _check(span: Any, text: str, where: str) -> None:

@@ -11,11 +11,11 @@ from ...udfs.text.annotation import Annotation
 from ...udfs.text.spans import Note
 from .gold import Gold, GoldSpan
 from .intervals import Estimate, estimates
-from .labels import BROAD_CLASSES, FINDINGS, IDENTIFIERS, IGNORED, SECTIONS
-from .matching import Item, overlapping
+from .labels import BROAD_CLASSES, ENTITIES, FINDINGS, IDENTIFIERS, IGNORED, SECTIONS
+from .matching import Item, judged
 from .tally import ALL, ASSERTION, CONCEPTS, TOKEN, Error, Row, Tally
 
-_TASKS = (IDENTIFIERS, FINDINGS, ASSERTION, CONCEPTS, SECTIONS)
+_TASKS = (IDENTIFIERS, FINDINGS, ASSERTION, CONCEPTS, ENTITIES, SECTIONS)
 # Sections are compared by their first characters, since a gold marks either the header or the whole section.
 _SECTION_HEAD = 5
 
@@ -85,10 +85,10 @@ class _Scheme:
     def tally(self, note: Gold, annotation: Annotation) -> Tally:
         tally = Tally(note)
         ignored = [Item(span.start, span.end, "") for span in note.spans if span.label == IGNORED]
-        for task in (IDENTIFIERS, FINDINGS, SECTIONS):
+        for task in (IDENTIFIERS, FINDINGS, ENTITIES, SECTIONS):
             if task in self._tasks:
                 gold = _in_order(self._gold_item(span) for span in note.spans if span.label.task == task)
-                found = _judged(_in_order(self._found(task, annotation)), gold, ignored)
+                found = judged(_in_order(self._found(task, annotation)), gold, ignored)
                 tally.spans(task, gold, found)
                 if task == IDENTIFIERS:
                     tally.tokens(gold, found)
@@ -106,6 +106,8 @@ class _Scheme:
     def _found(self, task: str, annotation: Annotation) -> Iterable[Item]:
         if task == IDENTIFIERS:
             return (Item(start, end, self._class(label)) for start, end, label in annotation.phi)
+        if task == ENTITIES:
+            return (Item(start, end, label) for start, end, label, _ in annotation.entities)
         if task == SECTIONS:
             return (Item(start, start + _SECTION_HEAD, self._class(label)) for start, _, label in annotation.sections)
         return (
@@ -130,12 +132,6 @@ def _meanings(stated: str | None) -> frozenset[str]:
 
 def _in_order(items: Iterable[Item]) -> list[Item]:
     return sorted(items, key=lambda item: item[:3])
-
-
-def _judged(found: Sequence[Item], gold: Sequence[Item], ignored: Sequence[Item]) -> list[Item]:
-    """What touches an ignored span, and no gold one, is neither right nor wrong."""
-    excused = {index for _, index in overlapping(ignored, found)} - {index for _, index in overlapping(gold, found)}
-    return [item for index, item in enumerate(found) if index not in excused]
 
 
 def _scores(tallies: Sequence[Tally]) -> list[Score]:

@@ -11,11 +11,6 @@ from ...schemas.errors import SettingsError
 from ...schemas.tagger import CARD, TaggerCard
 
 
-def is_pipeline(path: str) -> bool:
-    """Whether a path names a saved Spark PipelineModel. Only Spark reads URIs."""
-    return "://" in path or (Path(path, "metadata").is_dir() and Path(path, "stages").is_dir())
-
-
 def version_of(kind: str, labels: list[str], files: Mapping[str, bytes]) -> str:
     digests = {name: sha256(content).hexdigest() for name, content in sorted(files.items())}
     return f"{kind}-{sha256(json.dumps([labels, digests]).encode()).hexdigest()[:12]}"

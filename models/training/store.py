@@ -1,8 +1,6 @@
 """A model as a folder of plain files, which is written once and checked whenever it is read."""
 
 import json
-import shutil
-import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -12,6 +10,7 @@ from pydantic import ValidationError
 
 from ...schemas.card import FORMAT_VERSION, Card
 from ...schemas.errors import SettingsError
+from ..drafts import drafted
 from ..episode import Episode
 from .drift import Facts, drift
 from .wording import markdown
@@ -57,24 +56,11 @@ def version_of(task: str, files: Mapping[str, bytes]) -> str:
     return f"{task}-{sha256(json.dumps(digests(files)).encode()).hexdigest()[:12]}"
 
 
-def refuse_taken(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise SettingsError(f"{folder} already exists, and a model is never overwritten. Name a new folder.")
-
-
 def save_model(model: Model, folder: Path) -> None:
-    """The folder appears whole or not at all. The rename fails if another model got there first."""
-    refuse_taken(folder)
     cards = {CARD: model.card.model_dump_json().encode(), "card.md": markdown(model.card).encode()}
-    draft = folder.absolute().parent / f".{uuid.uuid4().hex}"
-    try:
-        draft.mkdir(parents=True)
+    with drafted(folder) as draft:
         for name, content in {**model.files, **cards}.items():
             (draft / name).write_bytes(content)
-        draft.rename(folder)
-    except OSError as error:
-        shutil.rmtree(draft, ignore_errors=True)
-        raise SettingsError(f"Cannot write the model to {folder}: {error.strerror}.") from None
 
 
 def read_card(folder: Path) -> Card:

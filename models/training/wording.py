@@ -59,7 +59,7 @@ def markdown(card: Card) -> str:
         *features.listings,
     ]
     parts = [f"# Model {card.version}", "\n".join(f"- {line}" for line in _summary(card))]
-    return "\n\n".join([*parts, *(_markdown_table(table) for table in tables if table.rows)]) + "\n"
+    return "\n\n".join([*parts, *(markdown_table(table) for table in tables if table.rows)]) + "\n"
 
 
 def _summary(card: Card) -> Iterator[str]:
@@ -85,7 +85,7 @@ def _shown(estimate: Estimate | None) -> str | None:
     return str(estimate) if estimate else None
 
 
-def _markdown_table(table: Listing) -> str:
+def markdown_table(table: Listing) -> str:
     rows = [table.columns, ["---"] * len(table.columns), *table.rows]
     cells = ([" ".join(text_of(cell).split()).replace("|", "\\|").replace("<", "\\<") for cell in row] for row in rows)
     return "\n".join([f"## {table.title}", "", *(f"| {' | '.join(row)} |" for row in cells)])

@@ -38,9 +38,19 @@ class Scheme:
         tags = np.zeros(len(starts), np.int64)
         for start, end, label in spans:
             first, last = np.searchsorted(ends, start, side="right"), np.searchsorted(starts, end)
-            words = first + np.flatnonzero(tags[first:last] == 0)
-            tags[words] = [self._numbers[letter, label] for letter in self._spelt(len(words))]
+            free = first + np.flatnonzero(tags[first:last] == 0)
+            for words in np.split(free, np.flatnonzero(np.diff(free) > 1) + 1):
+                tags[words] = [self._numbers[letter, label] for letter in self._spelt(len(words))]
         return tags
+
+    def cut(self, tags: Ids, size: int) -> Iterator[slice]:
+        """Stretches of about this size that cut no span."""
+        start = 0
+        for place in range(size, len(tags)):
+            if place - start >= size and self._tags[tags[place]][0] in "OBS":
+                yield slice(start, place)
+                start = place
+        yield slice(start, None)
 
     def _spelt(self, size: int) -> str:
         if self._letters == BIO:
