@@ -29,7 +29,7 @@ def _automaton(terms: Sequence[str], implementation: Implementation) -> AhoCoras
 
 def _by_precedence(found: Offsets) -> Offsets:
     """In the order of the terms, so that the earlier of two equal terms wins."""
-    return found[:, np.argsort(found[0], kind="stable")]
+    return found.take(np.argsort(found[0]), axis=1)
 
 
 class Abbreviations:

@@ -5,11 +5,12 @@ from datetime import date
 
 from ...schemas.vocabulary import OLDEST_AGE
 from ..text.batch import HAN
+from ..text.columns import Mask
 from ..text.spans import Known, Span
 from .codes import is_measured
 from .patterns import Match
 from .patterns import dates as patterns
-from .view import Mask, View, among
+from .view import View, among
 
 # Everyday words and abbreviations as well as months.
 _DOUBTFUL_MONTHS = frozenset(("may", "march", "mar", "dec", "aug", "sep", "oct", "jan", "august"))

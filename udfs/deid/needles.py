@@ -12,6 +12,7 @@ from ..text.batch import DIGIT, HAN, LETTER, Batch, Points, text_of
 _ACCENTED = 0x2000
 # Beyond this many values, one automaton is quicker than a search for each, and keeps the cost linear.
 _FEW = 200
+_ASCII_MARKS = bytes(point for point in range(128) if not chr(point).isalnum())
 
 
 @cache
@@ -26,7 +27,8 @@ def _unaccented() -> Points:
 
 def _squeezed(batch: Batch) -> tuple[str, np.ndarray]:
     points = batch.plain_points
-    points = np.where(points < _ACCENTED, _unaccented().take(points, mode="clip"), points)
+    if not batch.plain.isascii():
+        points = np.where(points < _ACCENTED, _unaccented().take(points, mode="clip"), points)
     classes = batch.classes
     # Letters of scripts that the batch does not class, such as Korean and Arabic, are kept too.
     scripts = ((points >= 0x530) & (points < 0x1E00)) | ((points >= 0x3040) & (points < 0xD800))
@@ -36,8 +38,8 @@ def _squeezed(batch: Batch) -> tuple[str, np.ndarray]:
 
 def squeeze(value: str) -> str:
     """A value's letters and digits, as they stand in a `Haystack`."""
-    if value.isascii() and value.isalnum():
-        return value.lower()
+    if value.isascii():
+        return value.encode().lower().translate(None, _ASCII_MARKS).decode()
     return "".join(map(_squeezed_character, unicodedata.normalize("NFKC", value)))
 
 

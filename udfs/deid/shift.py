@@ -1,8 +1,9 @@
 """Moves a written date by some days and keeps its spelling. A date that cannot be read for certain gives None."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..text.batch import plain
@@ -20,6 +21,7 @@ _FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
 # A year with no 29 February, for a note that gives none.
 _SOME_YEAR = 2001
 _MID_MONTH = 15
+_LONGEST = 40
 
 
 class Field(NamedTuple):
@@ -46,8 +48,6 @@ def _chinese_value(text: str) -> int:
 
 def _fields(text: str) -> list[Field]:
     """The numbers and month names of a date in plain form, or nothing if it holds anything else."""
-    if len(text) > 40:
-        return []
     if compact := _COMPACT.fullmatch(text):
         return [Field(*compact.span(group), int(compact[group]), compact[group]) for group in (1, 2, 3)]
     fields, rest, read = [], "", 0
@@ -77,13 +77,14 @@ def _roles(text: str, fields: list[Field], day_first: bool) -> str:
     return ("dmy" if day_first else "mdy")[: len(fields)]
 
 
-def _parts(text: str, habits: Habits) -> dict[str, Field]:
-    fields = _fields(text)
-    roles = _roles(text, fields, habits.day_first)
+@lru_cache(maxsize=4096)
+def _parts(text: str, day_first: bool) -> Mapping[str, Field]:
+    fields = _fields(text) if len(text) <= _LONGEST else []
+    roles = _roles(text, fields, day_first)
     return dict(zip(roles, fields, strict=True)) if "".join(sorted(roles)) in ("dmy", "dm", "my") else {}
 
 
-def _date(parts: dict[str, Field], habits: Habits) -> date | None:
+def _date(parts: Mapping[str, Field], habits: Habits) -> date | None:
     year = parts["y"].value if "y" in parts else habits.year
     if year < 100:
         year += 2000 if year < 50 else 1900
@@ -98,7 +99,7 @@ def _date(parts: dict[str, Field], habits: Habits) -> date | None:
 def habits_of(dates: Iterable[str]) -> Habits:
     day_first, year = False, _SOME_YEAR
     for text in dates:
-        parts = _parts(text, Habits(False, year))
+        parts = _parts(text, day_first=False)
         if "d" in parts and parts["m"].text.isdigit() and parts["d"].start < parts["m"].start:
             day_first = True
         if "y" in parts and parts["y"].value > 1900:
@@ -108,8 +109,7 @@ def habits_of(dates: Iterable[str]) -> Habits:
 
 def readings(text: str, habits: Habits) -> set[date | None]:
     """The days that a date in plain form may mean, with the day first or second."""
-    options = (habits._replace(day_first=order) for order in (False, True))
-    return {_date(parts, option) for option in options if "d" in (parts := _parts(text, option))}
+    return {_date(parts, habits) for day_first in (False, True) if "d" in (parts := _parts(text, day_first))}
 
 
 def shifted(written: str, days: int, habits: Habits) -> str | None:
@@ -122,7 +122,7 @@ def shifted(written: str, days: int, habits: Habits) -> str | None:
     return rest and moved + written[len(old) : weekday.end()] + rest
 
 
-def _is_padded(text: str, parts: dict[str, Field]) -> bool:
+def _is_padded(text: str, parts: Mapping[str, Field]) -> bool:
     """Whether small numbers take a leading zero. 12/25 shows none, but its writer most likely would."""
     numbers = [field.text for role, field in parts.items() if role != "y" and field.text.isdigit()]
     compact = "月" not in text and " " not in text
@@ -131,7 +131,7 @@ def _is_padded(text: str, parts: dict[str, Field]) -> bool:
 
 def _shifted(written: str, days: int, habits: Habits) -> str | None:
     text = plain(written)
-    parts = _parts(text, habits)
+    parts = _parts(text, habits.day_first)
     if not parts or not (day := _date(parts, habits)):
         return None
     day += timedelta(days=days)

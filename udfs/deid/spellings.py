@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache, lru_cache, partial
 from itertools import permutations
 from typing import NamedTuple
 
+from ..text.columns import rows_of
 from ..text.spans import Known
 from .english.words import Is, vocabulary
 from .lists import by_class
@@ -19,7 +20,7 @@ _WORDS = re.compile(r"[^\s,^/;()·•・.]+")
 _LETTERS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]{2,})?")
 
 
-class Form(Enum):
+class Form(IntEnum):
     WHOLE = auto()  # goes always, even against the site's allow list
     SHORT = auto()  # goes unless it is a measurement
     WORD = auto()  # one word of a name, which may be an everyday word too
@@ -34,7 +35,7 @@ class Spelling(NamedTuple):
 
 
 def is_chinese(text: str) -> bool:
-    return bool(text) and min(text) >= "\u3400" and not "\uac00" <= text[0] < "\ud800"
+    return not text.isascii() and min(text) >= "\u3400" and not "\uac00" <= text[0] < "\ud800"
 
 
 def split_chinese(name: str) -> tuple[str, str]:
@@ -48,8 +49,8 @@ def spellings(known: Known) -> tuple[Spelling, ...]:
     label, value = known
     spell = _of_name if label == "NAME" else _of_date if label == "DATE" else partial(_of_value, label)
     # In capitals, ß becomes SS.
-    forms = (form for written in dict.fromkeys((value, value.replace("ß", "ss"))) for form in spell(written))
-    return tuple(Spelling(needle, form, label) for needle, form in forms if needle)
+    forms = (*spell(value), *(spell(value.replace("ß", "ss")) if "ß" in value else ()))
+    return tuple(rows_of(Spelling, [(needle, form, label) for needle, form in forms if needle]))
 
 
 def _of_name(name: str) -> Iterator[tuple[str, Form]]:

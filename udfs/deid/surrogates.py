@@ -45,18 +45,27 @@ class Surrogates:
             *(name.needle for name in held),
         )
         self._given_names = {split_chinese(name)[1] for name in names if len(name) > 2 and is_chinese(name)}
+        self._chosen: dict[tuple[str, str], str | None] = {}
         self._own = {spelling.needle for spelling in held}
         self._whole = {spelling.needle for spelling in held if spelling.form in (Form.WHOLE, Form.CHINESE)}
 
     def of(self, span: Span) -> str | None:
         """None where only a mask is safe."""
         start, end, label = span
-        written, text = self._note.text[start:end], self._plain[start:end]
+        written = self._note.text[start:end]
         if label in ("AGE", "SEX"):
             return None
-        stand_in = self._date(span) if label == "DATE" else self._stand_in(label, written, text)
+        if label == "DATE":
+            return self._if_safe(self._date(span), written)
+        if (label, written) not in self._chosen:
+            self._chosen[label, written] = self._if_safe(
+                self._stand_in(label, written, self._plain[start:end]), written
+            )
+        return self._chosen[label, written]
+
+    def _if_safe(self, stand_in: str | None, written: str) -> str | None:
         squeezed = squeeze(stand_in or "")
-        return None if squeezed == squeeze(written) or any(value in squeezed for value in self._whole) else stand_in
+        return None if squeezed == squeeze(written) or any(map(squeezed.__contains__, self._whole)) else stand_in
 
     def _date(self, span: Span) -> str | None:
         start, end, _ = span
@@ -107,8 +116,11 @@ class Surrogates:
 
     def _pick(self, pool: str, original: str) -> str:
         choices = _pool(pool)
-        drawn = (choices[draw % len(choices)] for draw in islice(self._draws(f"{pool}:{original}"), _TRIES))
-        return next((choice for choice in drawn if choice.lower() != original and choice.lower() not in self._own), "X")
+        for draw in islice(self._draws(f"{pool}:{original}"), _TRIES):
+            choice = choices[draw % len(choices)]
+            if choice.lower() != original and choice.lower() not in self._own:
+                return choice
+        return "X"
 
     def _scrambled(self, shape: str, original: str) -> str:
         """Other digits and letters in the same places."""

@@ -2,15 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..text.batch import DIGIT, HAN, LETTER, Batch, Offsets, Points, points_of
+from ..text.batch import DIGIT, LETTER, Batch, Points, points_of
+from ..text.columns import Mask, Offsets
 from ..text.spans import Term
-
-Mask = NDArray[np.bool_]
 
 WINDOW = 40
 
@@ -21,8 +18,8 @@ def among(points: Points | Offsets, characters: str) -> Mask:
 
 def cuts_word(batch: Batch, at: int) -> bool:
     """Whether an offset lies inside a run of letters or of digits. An accent may be cut from its letter."""
-    kind = batch.classes[at]
-    return kind == batch.classes[at - 1] and kind in (LETTER, DIGIT) and not "\u0300" <= batch.plain[at] < "\u0370"
+    kind = batch.classes.item(at)
+    return kind == batch.classes.item(at - 1) and kind in (LETTER, DIGIT) and not "\u0300" <= batch.plain[at] < "\u0370"
 
 
 class Numbers:
@@ -30,8 +27,7 @@ class Numbers:
 
     def __init__(self, batch: Batch) -> None:
         tokens, points = batch.tokens, batch.plain_points
-        digits = tokens.kind == DIGIT
-        self.start, self.end = tokens.start[digits], tokens.end[digits]
+        self.start, self.end, _ = tokens.at(np.flatnonzero(tokens.kind == DIGIT))
         self.size = self.end - self.start
         self.before, self.after = points[self.start - 1], points[self.end]
         self.after_letter = batch.classes[self.start - 1] == LETTER
@@ -48,22 +44,12 @@ class View:
         self.batch = batch
         self.plain, self.folded = batch.plain, batch.folded
         self.numbers = Numbers(batch)
-        self._terms = terms
-
-    @cached_property
-    def has_chinese(self) -> bool:
-        return bool((self.batch.tokens.kind == HAN).any())
-
-    @cached_property
-    def _marks(self) -> tuple[Offsets, Points]:
-        tokens = self.batch.tokens
-        start = tokens.start[tokens.kind > DIGIT]
-        return start, self.batch.plain_points[start]
+        self.has_chinese = batch.has_chinese
+        self._terms, self._term_starts = terms, [term.start for term in terms]
 
     def places_of(self, characters: str) -> list[int]:
         """Where any of a few marks or Chinese characters stand."""
-        start, points = self._marks
-        return start[among(points, characters)].tolist()
+        return np.flatnonzero(among(self.batch.plain_points, characters)).tolist()
 
     def before(self, at: int, width: int = WINDOW) -> str:
         """The plain text that leads up to an offset. A note reads as if a line break came before it."""
@@ -79,8 +65,11 @@ class View:
 
     def term_over(self, start: int, end: int) -> Term | None:
         """A clinical term that overlaps a stretch."""
-        index = bisect_left(self._terms, (end,))
-        return next((term for term in self._terms[max(0, index - 2) : index] if term.end > start), None)
+        index = bisect_left(self._term_starts, end)
+        for term in self._terms[max(0, index - 2) : index]:
+            if term.end > start:
+                return term
+        return None
 
 
 def _own(text: str, at: int, width: int) -> str:

@@ -1,6 +1,5 @@
 """Decides what a note asserts of each term."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from operator import add, itemgetter
 from typing import NamedTuple
@@ -45,11 +44,12 @@ def assert_terms(
     is_unnamed = np.array([term.concept is None for term in terms])
     verdicts = _by_section(starts, sections)
     outline = _outline(words_of(batch, column(sentences, 0)), starts, ends, is_unnamed)
-    for index, said in _governed(outline):
-        if said.rank >= verdicts[index].rank:
-            # A test or a treatment is not in doubt as a diagnosis is: "consider MRI" has not happened.
-            is_plan = said.assertion == "possible" and terms[index].kind in _ACTS
-            verdicts[index] = said._replace(assertion="hypothetical") if is_plan else said
+    for indexes, said in _governed(outline):
+        for index in indexes:
+            if said.rank >= verdicts[index].rank:
+                # A test or a treatment is not in doubt as a diagnosis is: "consider MRI" has not happened.
+                is_plan = said.assertion == "possible" and terms[index].kind in _ACTS
+                verdicts[index] = said._replace(assertion="hypothetical") if is_plan else said
     return rows_of(Mention, map(add, terms, map(_ASSERTION_AND_CUE, verdicts)))
 
 
@@ -107,14 +107,15 @@ def _bracket_end(roles: str, place: int, end: int) -> int:
     return close if is_inside and TERM in roles[place:close] else end
 
 
-def _governed(outline: _Outline) -> Iterator[tuple[int, Verdict]]:
-    """The index of each term in each cue's scope, with what that cue says."""
+def _governed(outline: _Outline) -> Iterator[tuple[Sequence[int], Verdict]]:
+    """The indexes of the terms in each cue's scope, with what that cue says."""
     roles, cues, terms = outline
+    terms_before = np.cumsum(np.bincount(np.add(terms, 1), minlength=len(roles.forwards) + 1)).data
     for place, cue in cues:
-        if stretch := cue.scope(roles, place):
-            end = _bracket_end(roles.forwards, place, stretch[1])
-            within = range(bisect_left(terms, stretch[0]), bisect_left(terms, end))
-            governed = [index for index in within if not is_circumstance(roles, terms[index])]
-            # Before its cue, a lone term is the subject even after a preposition: "on arrival fever was absent".
-            for index in governed or (within if stretch[0] < place else ()):
-                yield index, cue.verdict
+        stretch = cue.scope(roles, place)
+        if not stretch or terms_before[stretch[0]] == terms_before[stretch[1]]:
+            continue
+        within = range(terms_before[stretch[0]], terms_before[_bracket_end(roles.forwards, place, stretch[1])])
+        governed = [index for index in within if not is_circumstance(roles, terms[index])]
+        # Before its cue, a lone term is the subject even after a preposition: "on arrival fever was absent".
+        yield governed or (within if stretch[0] < place else ()), cue.verdict

@@ -136,6 +136,8 @@ def _before(text: str, start: int) -> str:
 
 def _place(text: str, start: int) -> int:
     before = _before(text, start)
+    if "\n" not in before:
+        return _RUN_IN
     if _BLANK_LINE.search(before):
         return _PARAGRAPH
     return _LINE if _LINE_START.search(before) else _RUN_IN
@@ -167,7 +169,8 @@ def _before_colon(batch: Batch) -> Iterator[tuple[int, Header]]:
 
 def _with_number(text: str, start: int) -> int:
     """The full stop in "2. Plan:" divides stretches, but the number belongs to the header."""
-    line = _LINE_START.search(_before(text, start))
+    before = _before(text, start)
+    line = _LINE_START.search(before) if "." in before else None
     return start - len(line[0].lstrip()) if line and line[1] else start
 
 

@@ -47,6 +47,8 @@ class Cues:
         # For each offset, the number of the cue that covers it, or -1.
         self._covering = np.full(len(view.plain), -1, dtype=np.int32)
         self._covering[ranges(self.start, self.end)] = np.repeat(np.arange(len(word)), self.end - self.start)
+        # A memory view gives one number several times faster than an array does.
+        self._one_by_one = self._covering.data, self.start.data, self.end.data, self.kind.data
 
     def bits(self, classes: str) -> int:
         return _bits(classes)
@@ -60,10 +62,9 @@ class Cues:
 
     def at(self, offset: int) -> tuple[int, int, int]:
         """The start, end and classes of the cue over an offset, or the character there and no class."""
-        index = self._covering.item(offset)
-        if index < 0:
-            return offset, offset + 1, 0
-        return self.start.item(index), self.end.item(index), self.kind.item(index)
+        covering, start, end, kind = self._one_by_one
+        index = covering[offset]
+        return (offset, offset + 1, 0) if index < 0 else (start[index], end[index], kind[index])
 
     def covered(self, classes: str) -> NDArray[np.bool_]:
         """For each offset, whether a cue of these classes covers it."""

@@ -2,7 +2,6 @@
 
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,7 +90,7 @@ def is_foreign_to_medicine(text: str) -> bool:
 def cohesions(batch: Batch, start: int, end: int) -> list[float]:
     """The cohesion of each pair of neighbours in a short stretch."""
     text = batch.plain[start:end] if start >= 0 else "\n" + batch.plain[:end]
-    return [_pair_cohesion(first, second) for first, second in pairwise(text)]
+    return list(map(_pair_cohesion, text, text[1:]))
 
 
 @lru_cache(maxsize=1 << 15)

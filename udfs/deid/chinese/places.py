@@ -1,7 +1,7 @@
 """Chinese hospitals, employers and addresses. Each is found by its last word, and read back to where it starts."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ...text.batch import HAN
@@ -28,6 +28,7 @@ def is_county(name: str) -> bool:
     return name in _listed("county")
 
 
+@lru_cache(maxsize=1 << 14)
 def is_generic(stem: str) -> bool:
     """Whether a name is made of words such as 当地 and 上级 alone."""
     words, reached = _listed("generic"), {0}

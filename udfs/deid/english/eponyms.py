@@ -1,13 +1,14 @@
 """Proper names that belong to a disease, a sign, a score, an instrument or a drug."""
 
 from ..patterns import english as patterns
-from .words import Is, Words
+from .words import Is, Words, once_a_word
 
 ARTICLES = ("a", "an", "the")
 _LIST_MARKS = (", ", "-", "/")
 _CLINICAL_NAME = Is.EPONYM | Is.KEPT
 
 
+@once_a_word
 def is_eponym(words: Words, index: int) -> bool:
     """Whether the words after a proper name make it a term."""
     last = _last_namesake(words, index)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...text.spans import Span
 from .names import is_unlisted
-from .words import Is, Words
+from .words import Is, Words, once_a_word
 
 _LONGEST = 6
 _ABBREVIATED = ("st", "mt", "ft", "med", "univ")
@@ -34,6 +34,7 @@ def _word_before(words: Words, index: int) -> int:
     return index - 2 if words.is_possessive(index - 2) else index - 1
 
 
+@once_a_word
 def proper_run(words: Words, index: int) -> tuple[int, int]:
     """The first and last of the capitalised words around one."""
     shouted = bool(words.kind[index] & Is.SHOUTED)

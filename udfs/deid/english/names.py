@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...text.spans import Span
 from ..patterns import english as patterns
 from .spelling import looks_technical
-from .words import Is, Words
+from .words import Is, Words, once_a_word
 
 NEVER = Is.FUNCTION | Is.TITLE | Is.ROLE | Is.ID_LABEL
 _LONGEST = 6
@@ -125,20 +125,20 @@ def _is_reversed(words: Words, given: int) -> bool:
     return is_unlisted(words, given) and len(words.text[given]) > 3
 
 
+@once_a_word
 def last_word(words: Words, first: int) -> int:
-    last = first
+    last, surname_only = first, True
     while last - first < _LONGEST:
         after = last + 1
-        surname_only = all(
-            words.gap(part) in "-'" or words.kind[part - 1] & Is.PARTICLE for part in range(first + 1, after)
-        )
         spaced = is_joined(words, after) and _continues(words, after, last)
         if not (spaced or _is_second_half(words, after) or (surname_only and _is_reversed(words, after))):
             break
+        surname_only = surname_only and (words.gap(after) in "-'" or bool(words.kind[last] & Is.PARTICLE))
         last = after
     return last
 
 
+@once_a_word
 def first_word(words: Words, last: int) -> int:
     first = last
     while last - first < _LONGEST and (step := _step_back(words, first)):

@@ -1,14 +1,16 @@
 """The words of a batch in the Latin alphabet, each with what the word lists say of it."""
 
-from bisect import bisect_left
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial, wraps
 from itertools import count, islice, repeat
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ...text.batch import DIGIT, HAN, LETTER
+from ...text.columns import Mask
 from ..lists import parse
-from ..view import Mask, View
+from ..view import View
 
 _unused_bits = count()
 
@@ -43,6 +45,8 @@ class Is:
 _MARGIN = 5
 _WIDEST_GAP = 24
 
+_Answer = TypeVar("_Answer")
+
 
 @cache
 def vocabulary() -> dict[str, int]:
@@ -53,6 +57,15 @@ def vocabulary() -> dict[str, int]:
         bits = sum(getattr(Is, name) for name in names)
         classes.update((word, classes.get(word, 0) | bits) for word in words)
     return classes
+
+
+def _gap(folded: str, starts: Sequence[int], ends: Sequence[int], text: Sequence[str], index: int) -> str:
+    """What parts a word from the one before. Between notes, and for a long stretch, it is a NUL."""
+    start, end = ends[index - 1], starts[index]
+    if end - start > _WIDEST_GAP or not (text[index] and text[index - 1]):
+        return "\0"
+    gap = folded[start:end]
+    return "\0" if "\0" in gap else gap
 
 
 class Words:
@@ -84,6 +97,12 @@ class Words:
         self.starts, self.ends = np.insert(start, at, offsets), np.insert(end, at, offsets)
         self.text: list[str] = np.array(texts, dtype=object).take(np.insert(types, at, -1)).tolist()
         self.kind, self.start, self.end = self.kinds.data, self.starts.data, self.ends.data
+        # For each offset, the first word that starts there or later.
+        passed = np.diff(self.starts[_MARGIN:], prepend=-1, append=len(batch.text))
+        self._next = np.repeat(np.arange(_MARGIN, len(self.starts) + 1, dtype=np.int32), passed).data
+        # A bound method in this cache would make a cycle, and keep the batch's arrays until the next collection.
+        self.gap = cache(partial(_gap, view.folded, self.start, self.end, self.text))
+        self.answers: dict[tuple[object, int], Any] = {}
 
     def having(self, bits: int, step: int = 0) -> Mask:
         """Whether each word, or the word `step` places on from it, has any of the bits."""
@@ -95,16 +114,7 @@ class Words:
 
     def between(self, start: int, end: int) -> range:
         """The words that start in a stretch of text."""
-        first, last = (bisect_left(self.start, at, _MARGIN) for at in (start, end))
-        return range(first, last)
-
-    def gap(self, index: int) -> str:
-        """What parts a word from the one before. Between notes, and for a long stretch, it is a NUL."""
-        start, end = self.end[index - 1], self.start[index]
-        if end - start > _WIDEST_GAP or not (self.text[index] and self.text[index - 1]):
-            return "\0"
-        gap = self.view.folded[start:end]
-        return "\0" if "\0" in gap else gap
+        return range(self._next[start], self._next[end])
 
     def previous(self, index: int) -> int:
         """The kind of the word before, if only a space parts the two."""
@@ -133,3 +143,15 @@ class Words:
         before = len(self.view.before(start, 4).rpartition("\n")[2])
         after = len(self.view.plain[end : end + 6].partition("\n")[0])
         return HAN in classes[start - before : end + after].tolist()
+
+
+def once_a_word(question: Callable[[Words, int], _Answer]) -> Callable[[Words, int], _Answer]:
+    """For a slow question that several finders ask of the same word."""
+
+    @wraps(question)
+    def answer(words: Words, index: int) -> _Answer:
+        if (found := words.answers.get((question, index))) is None:
+            found = words.answers[question, index] = question(words, index)
+        return found
+
+    return answer
