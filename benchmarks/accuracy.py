@@ -1,17 +1,15 @@
-"""The text pass, the ICH plans and the AE facts, on records that nothing was trained or tuned on.
+"""The text pass, the ICH plans and the AE facts, on records that nothing was trained or tuned on."""
 
-    python benchmarks/accuracy.py CORPORA SCORER [--seen]
-
-SCORER is the corpora's own scoring script, by which the peers were measured. `--seen` scores the other part.
-"""
-
-import argparse
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from corpora import COMMAND, Record, part, printed, write
 from sklearn.metrics import f1_score
+
+from .bench import Bench
+from .corpora import Record, part, printed, write
+from .processes import COMMAND
+from .tables import Table
 
 NOTES = ("deid_notes_en", "deid_notes_zh")
 SPANS = (
@@ -57,24 +55,21 @@ def facts(records: list[Record], found: list[Record]) -> Record:
     return {"symptom_f1": round(float(f1_score(truths, answers)), 3), "tests_right": f"{sum(tests)}/{len(tests)}"}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("scorer", type=Path)
-    parser.add_argument("--seen", action="store_true")
-    arguments = parser.parse_args()
+def _rows(bench: Bench) -> Iterator[list[str]]:
+    assert bench.scorer
     assessed = {"plans_ich": ("ich", plans), "cases_headct_zh": ("ich", sites), "facts_encephalitis": ("ae", facts)}
-    with TemporaryDirectory() as folder:
-        for name in (*SPANS, *assessed):
-            records = part(arguments.corpora, name, unseen=not arguments.seen)
-            gold = write(Path(folder, f"{name}.jsonl"), records)
-            if name in assessed:
-                task, measure = assessed[name]
-                figures = measure(records, printed(COMMAND, "assess", task, gold))
-            else:
-                figures = spans(gold, arguments.scorer) | (recall_by_class(gold) if name in NOTES else {})
-            print(f"{name} ({len(records)} records):", *(f"{key} {value}" for key, value in figures.items()), sep="  ")
+    folder = bench.scratch()
+    for name in (*SPANS, *assessed):
+        records = part(bench.corpora, name, unseen=not bench.seen)
+        gold = write(folder / f"{name}.jsonl", records)
+        if name in assessed:
+            task, scored = assessed[name]
+            figures = scored(records, printed(COMMAND, "assess", task, gold))
+        else:
+            figures = spans(gold, bench.scorer) | (recall_by_class(gold) if name in NOTES else {})
+        yield [name, f"{len(records):,}", ", ".join(f"{key} {value}" for key, value in figures.items())]
 
 
-if __name__ == "__main__":
-    main()
+def measure(bench: Bench) -> Iterator[Table]:
+    about = f"The {'tuned-on' if bench.seen else 'held-out'} part of each set, by the script that scored the peers."
+    yield Table("Accuracy", about, _rows(bench), ("Set", "Records", "Figures"))

@@ -1,9 +1,8 @@
-"""The corpora as the benchmarks read them, and the command line as they call it."""
+"""The corpora as the benchmarks read them, and JSON Lines to and from commands."""
 
 import gzip
 import json
 import subprocess
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,9 @@ from nightrounds.models.split import held_out
 
 Record = dict[str, Any]
 
-COMMAND = str(Path(sys.executable).with_name("nightrounds"))
+# Whole notes as hospitals write them.
+REAL_NOTES = {"en": "notes_mtsamples", "zh": "sections_msdiagnosis_zh"}
+LANGUAGES = {"en": "English", "zh": "Chinese"}
 # The tagger learns from these, less a fifth. Of every other set, half is kept unseen.
 TRAINED_ON = (
     "ner_maccrobat",
@@ -32,6 +33,14 @@ def read(corpora: Path, name: str) -> list[Record]:
 def part(corpora: Path, name: str, unseen: bool) -> list[Record]:
     share = 0.2 if name in TRAINED_ON else 0.5
     return [each for each in read(corpora, name) if held_out(str(each.get("group", each["id"])), share) == unseen]
+
+
+def real_notes(corpora: Path, language: str, unseen: bool = True) -> list[str]:
+    return [record["text"] for record in part(corpora, REAL_NOTES[language], unseen)]
+
+
+def index_of(folder: Path) -> list[Record]:
+    return [json.loads(line) for line in (folder / "index.jsonl").read_text(encoding="utf-8").splitlines()]
 
 
 def write(path: Path, records: Iterable[Record]) -> Path:

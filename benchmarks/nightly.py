@@ -1,51 +1,39 @@
-"""A full run over a synthetic warehouse, and the next night's, after 1% of its notes are amended.
+"""A full run over a large copy of the demo's warehouse, and the next night's, after 1% of its notes are amended."""
 
-python benchmarks/nightly.py FOLDER [--patients N]
-"""
-
-import argparse
-import json
-import os
-import secrets
-import subprocess
-import time
+from collections.abc import Iterator
 from pathlib import Path
 
-from corpora import COMMAND, write
+import pyarrow.json
+import pyarrow.parquet as pq
 from nightrounds.jobs.demo.warehouse import write_warehouse
 
+from .bench import Bench
+from .runs import first_run, increment, stages
+from .tables import Table, timed_row
 
-def run(source: Path, out: Path, run_id: str) -> float:
-    started = time.perf_counter()
-    command = [COMMAND, "run", "--source", source, "--out", out, "--run-id", run_id]
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    seconds, record = time.perf_counter() - started, json.loads((out / "runs" / f"{run_id}.json").read_text())
-    rows = {name: account["published"] for name, account in record["inputs"].items()}
-    print(f"{run_id}: {seconds:.0f} s {record['seconds']}, read {record['counts']['notes_read']:,} notes, used {rows}")
-    return seconds
+ADMISSIONS = 10_000
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--patients", type=int, default=70_000)
-    arguments = parser.parse_args()
-    os.environ["NIGHTROUNDS_KEY"] = secrets.token_hex(32)
-    source, out = arguments.folder / "warehouse", arguments.folder / "out"
-    write_warehouse(source, arguments.patients, recordings=False)
-    exports = source / "notes"
-    exports.mkdir()
-    first = (source / "notes.jsonl").rename(exports / "first.jsonl")
-    print(f"{first.stat().st_size / 1e6:.0f} MB of notes as JSON Lines")
-    full = run(source, out, "full")
-    with first.open(encoding="utf-8") as lines:
-        amended = [json.loads(line) for place, line in enumerate(lines) if place % 100 == 0]
-    write(
-        exports / "second.jsonl",
-        (note | {"text": f"{note['text']}\nSeen again.", "updated_at": "2030-06-01"} for note in amended),
+def prepare(bench: Bench) -> Path:
+    count = bench.scaled(ADMISSIONS, 100)
+
+    def make(folder: Path) -> None:
+        write_warehouse(folder, count, recordings=False)
+        (folder / "notes").mkdir()
+        notes = pyarrow.json.read_json(folder / "notes.jsonl")
+        pq.write_table(notes, folder / "notes" / "first.parquet", row_group_size=5000)
+        (folder / "notes.jsonl").unlink()
+
+    return bench.kept(f"admissions-{count}", make)
+
+
+def measure(bench: Bench) -> Iterator[Table]:
+    full = first_run(bench, prepare(bench))
+    amended, line = increment(bench, full)
+    about = (
+        f"The demo's synthetic warehouse, at {full.used('encounters'):,} admissions with {full.used('notes'):,} short "
+        f"notes and {full.used('labs'):,} results. Most admissions are in a cohort, so scoring weighs more than in a "
+        "hospital. The target is set for 200,000 notes: with fewer, Spark's fixed cost is a larger share."
     )
-    print(f"The increment took {run(source, out, 'increment') / full:.0%} of the full run's time.")
-
-
-if __name__ == "__main__":
-    main()
+    yield Table("A night's run with every table", about, [timed_row("The first run", full.seconds), line])
+    yield stages("The stages of the two nights", {"The first run": full, "1% amended": amended})

@@ -1,85 +1,84 @@
-"""The whole text pass on one core: its rate, how it grows with a note's length, and how long commands take to start.
+"""The whole default text pass on one core, against Presidio + medspaCy, and how it grows with a note's length."""
 
-    OMP_NUM_THREADS=1 python benchmarks/text.py CORPORA [--peer PYTHON]
-
-PYTHON is that of an environment with presidio-analyzer, presidio-anonymizer, medspacy and en_core_web_lg.
-"""
-
-import argparse
-import subprocess
 import time
-from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Iterator, Sequence
+from functools import cache
 
-from corpora import COMMAND, part, printed, write
+from nightrounds.schemas.limits import MAX_NOTE_CHARACTERS
 from nightrounds.udfs.text.annotator import Annotator
 from nightrounds.udfs.text.options import TextOptions
 from nightrounds.udfs.text.spans import Note
 
-SETS = {"English": "notes_mtsamples", "Chinese": "sections_msdiagnosis_zh"}
+from . import peers
+from .bench import Bench
+from .corpora import LANGUAGES, real_notes, write
+from .tables import Table, row
+from .warehouses import long_note
+
 PEER_NOTES = 100
+TIMES_THE_PEER = 50
 
 
-def rate(annotator: Annotator, texts: Sequence[str]) -> float:
-    """KB a second of processor time, in one pass, so that no cache has seen these notes."""
-    started = time.process_time()
+def prepare(bench: Bench) -> None:
+    peers.require(bench, "presidio_analyzer", "presidio_anonymizer", "medspacy", "en_core_web_lg")
+
+
+@cache
+def _annotator(bench: Bench) -> Annotator:
+    """It has read a few other notes, so that what is loaded on first use is not timed."""
+    annotator = Annotator(TextOptions())
+    annotator.annotate([Note(text) for each in LANGUAGES for text in real_notes(bench.corpora, each, False)[:20]])
+    return annotator
+
+
+def rate(bench: Bench, texts: Sequence[str]) -> float:
+    """UTF-8 bytes a second of processor time, in one pass."""
+    annotator, started = _annotator(bench), time.process_time()
     for annotation in annotator.annotate([Note(text) for text in texts]):
         annotation.published()
-    return sum(len(text.encode()) for text in texts) / (time.process_time() - started) / 1000
+    return sum(len(text.encode()) for text in texts) / (time.process_time() - started)
 
 
-def seconds(*arguments: str | Path) -> float:
-    """The best of three."""
-
-    def once() -> float:
-        started = time.perf_counter()
-        subprocess.run([COMMAND, *arguments], stdout=subprocess.DEVNULL, check=True)
-        return time.perf_counter() - started
-
-    return min(once() for _ in range(3))
+def kilobytes(bytes_a_second: float) -> str:
+    return f"{bytes_a_second / 1000:,.{1 if bytes_a_second < 100_000 else 0}f} KB/s"
 
 
-def peer_rate(python: Path, annotator: Annotator, texts: Sequence[str], folder: Path) -> float:
-    found = annotator.annotate([Note(text) for text in texts])
+def _peer_rate(bench: Bench, texts: Sequence[str]) -> float:
+    """medspaCy ships no vocabulary, so it is given the concepts that these notes hold."""
+    found, folder = _annotator(bench).annotate([Note(text) for text in texts]), bench.scratch()
     concepts = {mention.concept for annotation in found for mention in annotation.mentions if mention.concept}
     (folder / "terms.txt").write_text("\n".join(sorted(concepts)), encoding="utf-8")
-    notes = write(folder / "notes.jsonl", ({"text": text} for text in texts[:PEER_NOTES]))
-    return (
-        printed(python, Path(__file__).with_name("text_peer.py"), notes, folder / "terms.txt")[-1]["bytes_a_second"]
-        / 1000
-    )
+    notes = write(folder / "notes.jsonl", ({"text": text} for text in texts[: bench.scaled(PEER_NOTES, 5)]))
+    return peers.ask(bench, "clinical_text", notes, folder / "terms.txt")["bytes_a_second"]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--peer", type=Path)
-    arguments = parser.parse_args()
-    annotator = Annotator(TextOptions())
-    texts = {
-        language: [each["text"] for each in part(arguments.corpora, name, True)] for language, name in SETS.items()
+def _rows(bench: Bench) -> Iterator[list[str]]:
+    texts = {language: real_notes(bench.corpora, language) for language in LANGUAGES}
+    rates = {language: rate(bench, notes) for language, notes in texts.items()}
+    theirs = _peer_rate(bench, texts["en"])
+    beside = {
+        "en": f"Presidio + medspaCy, on the first {bench.scaled(PEER_NOTES, 5)}: {kilobytes(theirs)}",
+        "zh": f"The peer reads no Chinese. This is {rates['zh'] / rates['en']:.0%} of the English rate",
     }
-    for name in SETS.values():  # Loads what is loaded on first use.
-        rate(annotator, [each["text"] for each in part(arguments.corpora, name, False)[:20]])
-    rates = {language: rate(annotator, notes) for language, notes in texts.items()}
-    for language, notes in texts.items():
-        whole = "\n".join(notes * 20)
-        growth = [f"{rate(annotator, [whole[:length]]):,.0f} at {length:,}" for length in (20_000, 200_000, 2_000_000)]
-        print(
-            f"{language}: {rates[language]:,.0f} KB/s on {len(notes)} notes. One note: {', '.join(growth)} characters"
+    for language, name in LANGUAGES.items():
+        yield row(
+            f"{len(texts[language])} {name} notes",
+            f"{kilobytes(rates[language])}, {rates[language] / theirs:.0f}× the peer",
+            f"{TIMES_THE_PEER}× the peer's English rate",
+            rates[language] >= TIMES_THE_PEER * theirs,
+            beside[language],
         )
-    with TemporaryDirectory() as name:
-        one = write(Path(name, "one.jsonl"), [{"text": texts["English"][0]}])
-        commands = [("--help",), ("annotate", one), *(("assess", task, one) for task in ("ich", "ae", "fuo"))]
-        for command in commands:
-            print(*(word for word in command if word != one), f"{seconds(*command):.2f} s")
-        if arguments.peer:
-            theirs = peer_rate(arguments.peer, annotator, texts["English"], Path(name))
-            print(
-                f"Presidio + medspaCy: {theirs:.1f} KB/s. Nightrounds is {rates['English'] / theirs:.0f} times as fast."
-            )
+    lengths = [bench.scaled(MAX_NOTE_CHARACTERS) // share or 1 for share in (100, 10, 1)]
+    for language, name in LANGUAGES.items():
+        grown = [rate(bench, [long_note(bench.corpora, language, length)]) for length in lengths]
+        what = f"One {name} note of {'; '.join(f'{length:,}' for length in lengths)} characters"
+        target = "Linear: the longest at half the best rate or more"
+        yield row(what, "; ".join(map(kilobytes, grown)), target, grown[-1] >= max(grown) / 2)
 
 
-if __name__ == "__main__":
-    main()
+def measure(bench: Bench) -> Iterator[Table]:
+    about = (
+        "Identifiers, sections, findings and assertion, on the held-out notes of MTSamples and MSDiagnosis. "
+        "Rates are UTF-8 bytes a second of processor time. The peer ran in the same run."
+    )
+    yield Table("The text pass on one core", about, _rows(bench))

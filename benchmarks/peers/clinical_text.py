@@ -1,7 +1,6 @@
-"""Presidio and medspaCy over JSON Lines notes; prints their rate. It runs in the peers' own environment.
+"""Presidio and medspaCy over JSON Lines notes; prints their rate.
 
-They have their default settings, with a sectionizer added, and medspaCy is given
-the terms in TERMS, one a line.
+They have their default settings, with a sectionizer added, and medspaCy is given the terms in TERMS, one a line.
 """
 
 import json

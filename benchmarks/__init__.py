@@ -1,0 +1,1 @@
+"""Every measured figure of the docs: `python -m benchmarks CORPORA`."""
