@@ -1,3 +1,6 @@
+import gc
+
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nightrounds.udfs.text.annotator import load_annotator
@@ -72,3 +75,12 @@ def test_no_masked_span_survives_and_nothing_else_changes(text, options):
 def test_a_note_reads_the_same_in_any_company(texts):
     together = [found.as_json() for found in read(TextOptions(), *texts)]
     assert together == [read(TextOptions(), text)[0].as_json() for text in texts]
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_the_collector_is_left_as_it_was_found(switch):
+    switch()
+    load_annotator(TextOptions()).annotate([Note("No fever.")])
+    is_running = gc.isenabled()
+    gc.enable()
+    assert is_running == (switch is gc.enable)

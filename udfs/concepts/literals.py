@@ -11,7 +11,9 @@ from ..text.columns import Offsets, covered, search
 from .hits import EXACT, IN_CONTEXT, MODIFIED, Hits, gathered
 from .word_forms import CHINESE_MODIFIERS
 
-_MODIFIERS = AhoCorasick(sorted(CHINESE_MODIFIERS), matchkind=MatchKind.LeftmostLongest)
+_MODIFIERS = AhoCorasick(
+    sorted(CHINESE_MODIFIERS), matchkind=MatchKind.LeftmostLongest, implementation=Implementation.DFA
+)
 # How far a term may reach on each side of a modifier.
 _REACH = 8
 

@@ -119,10 +119,13 @@ class _Table:
         # Each filter lets one stranger in twenty through, and a search of the keys is slow.
         self._filters = _filter(_slots(self._keys)), _filter(_slots(self._keys * _ORDER))
 
+    def likely(self, keys: Keys) -> Offsets:
+        """Those of the keys that may be known."""
+        return np.flatnonzero(self._filters[0].take(_slots(keys)))
+
     def find(self, keys: Keys) -> tuple[Offsets, NDArray[np.int32]]:
         """Which of the keys are known, and their values."""
-        likely = np.flatnonzero(self._filters[0].take(_slots(keys)))
-        likely = likely[self._filters[1].take(_slots(keys[likely] * _ORDER))]
+        likely = np.flatnonzero(self._filters[1].take(_slots(keys * _ORDER)))
         place = np.minimum(np.searchsorted(self._keys, keys[likely]), len(self._keys) - 1)
         known = self._keys[place] == keys[likely]
         return likely[known], self._values[place[known]]
@@ -136,19 +139,21 @@ class _Windows(NamedTuple):
     last: Offsets
 
 
-def _windows(keys: Keys, starts: Mask, continues: Mask, multiplier: np.uint64, least: int) -> _Windows:
-    """The runs of `least` words or more, each of which but the first `continues`."""
+def _windows(keys: Keys, starts: Mask, continues: Mask, table: _Table, exact: bool) -> _Windows:
+    """The runs of words that the table may hold. Each word but the first `continues`."""
     continues = np.append(continues, False)
     last = np.flatnonzero(starts)
     hashed, found = keys.take(last), []
     for size in range(1, LONGEST_TERM + 1):
-        if size >= least:
-            found.append((hashed, last - (size - 1), last))
+        # A lone word must match closely: by its stem, "corneal" would be a corn.
+        if exact or size > 1:
+            likely = table.likely(hashed)
+            found.append((hashed[likely], last[likely] - (size - 1), last[likely]))
             if not len(last):
                 break
         longer = np.flatnonzero(continues[1:].take(last))
         last = last.take(longer) + 1
-        hashed = hashed.take(longer) * multiplier + keys.take(last)
+        hashed = hashed.take(longer) * (_ORDER if exact else _ANY_ORDER) + keys.take(last)
     return _Windows(*map(np.concatenate, zip(*found, strict=True)))
 
 
@@ -186,14 +191,13 @@ class Phrases:
 
     def _search(self, words: Words, kept: Offsets, rank: int) -> Iterator[Hits]:
         exact = rank == EXACT
-        table, multiplier = (self._exact, _ORDER) if exact else (self._loose, _ANY_ORDER)
+        table = self._exact if exact else self._loose
         keys = (words.lemma if exact else words.stem).take(kept)
         usable = self._vocabulary.take(_slots(keys))
         continues = usable & (np.diff(kept, prepend=0) <= _WIDEST_GAP)
         # The search with the modifiers in has found every term that holds none.
         starts = usable & _across_modifier(words, kept, continues) if rank == MODIFIED else usable
-        # A lone word must match closely: by its stem, "corneal" would be a corn.
-        windows = _windows(keys, starts, continues, multiplier, least=1 if exact else 2)
+        windows = _windows(keys, starts, continues, table, exact)
         where, values = table.find(windows.key)
         hashed, first, last = windows.key[where], windows.first[where], windows.last[where]
         size = last - first + 1

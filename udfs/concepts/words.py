@@ -1,7 +1,7 @@
 """Turns English words into numbers that are equal when the words differ only in form."""
 
 import unicodedata
-from functools import lru_cache
+from collections.abc import Sequence
 from hashlib import blake2b
 from itertools import compress
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..text.batch import DIGIT, LETTER, Batch, points_of
 from ..text.columns import SPREAD, Keys, Offsets
+from ..text.word_cache import WordCache
 from . import word_forms as forms
 
 WORD, DETERMINER, LINK, MODIFIER, ORDERED, CONJUNCTION, JOINER, COMMA, MARK = range(9)
@@ -80,7 +81,6 @@ def _usage(word: str, base: str) -> int:
     return PLACED if base in forms.PLACED else HANDLED if base in forms.HANDLED else PLAIN
 
 
-@lru_cache(maxsize=1 << 17)
 def _record(word: str) -> bytes:
     base = lemma(word)
     root, key = stem(base), _hashed(base)
@@ -98,17 +98,18 @@ class Words(NamedTuple):
     usage: NDArray[np.uint8]
 
 
-def _records(batch: Batch) -> NDArray[np.void]:
-    """A record for each of the batch's types."""
-    types = batch.types
-    is_word = (types.kind == LETTER) | (types.kind == DIGIT)
-    marks = points_of("".join(compress(types.text, (~is_word).tolist())))
+def _records(texts: Sequence[str], kinds: NDArray[np.uint8]) -> NDArray[np.void]:
+    is_word = (kinds == LETTER) | (kinds == DIGIT)
+    marks = points_of("".join(compress(texts, (~is_word).tolist())))
     records = np.zeros(len(is_word), dtype=_RECORD)
     records["lemma"][~is_word] = records["stem"][~is_word] = (marks.astype(np.uint64) + np.uint64(1)) * SPREAD
     records["role"][~is_word] = np.where(marks == ord(","), COMMA, MARK)
-    words = [_record(word[:_LONGEST_WORD]) for word in compress(types.text, is_word.tolist())]
+    words = [_record(word[:_LONGEST_WORD]) for word in compress(texts, is_word.tolist())]
     records[is_word] = np.frombuffer(b"".join(words), dtype=_RECORD)
     return records
+
+
+_RECORDS = WordCache(_records, _RECORD)
 
 
 def words_of(batch: Batch) -> Words:
@@ -116,7 +117,7 @@ def words_of(batch: Batch) -> Words:
     is_word = (kind == LETTER) | (kind == DIGIT)
     kept = np.flatnonzero(is_word | np.roll(is_word, 1) | np.roll(is_word, -1) | (batch.plain_points.take(start) == 0))
     (start, end, kind), types = batch.tokens.at(kept), batch.types.of_token.take(kept)
-    records = _records(batch)
+    records = _RECORDS.values(batch.types)
     words = Words(start, end, *(records[field].take(types) for field in Words._fields[2:]))
     words.role[_joiners(batch, start, end, kind)] = JOINER
     return words

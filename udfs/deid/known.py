@@ -1,9 +1,12 @@
 """Finds the values that the warehouse holds for a note, and the names already found in it, wherever they recur."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
+import numpy as np
+
 from ..text.batch import HAN
+from ..text.columns import column
 from ..text.spans import Known, Span
 from .chinese.model import WORD_COHESION, cohesions, is_surname
 from .codes import has_decimals, is_measured
@@ -18,32 +21,53 @@ from .view import cuts_word
 
 # A match may be this many times as long as its needle, spaces and marks included.
 _WIDEST_GAP = 4
+_FIRM = (Form.WHOLE, Form.CHINESE)
+# These may take in the text around them.
+_GROWING = (Form.WORD, Form.SURNAME)
 _SURE_HEADS = ("disease", "syndrome", "palsy", "sign", "reflex")
 
 
+def wanted(values: Iterable[Known]) -> dict[str, Spelling]:
+    """The spellings of some values, by their needles."""
+    by_needle: dict[str, Spelling] = {}
+    for value in values:
+        for spelling in spellings(value):
+            if spelling.needle not in by_needle or spelling.form is Form.WHOLE:
+                by_needle[spelling.needle] = spelling
+    return by_needle
+
+
 class Recurrences:
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Words, found: Sequence[Span]) -> None:
         self._words, self._view = words, words.view
         self._classes = words.view.batch.classes.data
+        # For each offset, the furthest end of a found span that starts there or before.
+        reach = np.zeros(len(self._classes), dtype=np.int32)
+        np.maximum.at(reach, column(found, 0), column(found, 1))
+        self._reach = np.maximum.accumulate(reach).data
 
     @cached_property
     def _haystack(self) -> Haystack:
         return Haystack(self._view.batch)
 
-    def find(self, note: int, values: Iterable[Known]) -> Iterator[tuple[Span, bool]]:
-        """Each place where a value stands, and whether it is the whole of the value."""
-        wanted: dict[str, Spelling] = {}
-        for value in values:
-            for spelling in spellings(value):
-                if spelling.needle not in wanted or spelling.form is Form.WHOLE:
-                    wanted[spelling.needle] = spelling
-        for needle, start, end in self._haystack.find(note, wanted) if wanted else ():
-            spelling = wanted[needle]
-            if end - start <= len(needle) * _WIDEST_GAP and (span := self._judged(spelling, start, end)):
-                yield span, spelling.form in (Form.WHOLE, Form.CHINESE)
+    def of_known(self, note: int, held: Mapping[str, Spelling]) -> Iterator[tuple[Span, bool]]:
+        """Each place where a value of the warehouse stands, and whether it is the whole of the value."""
+        for needle, start, end in self._haystack.find(note, held) if held else ():
+            if span := self._judged(held[needle], start, end):
+                yield span, held[needle].form in _FIRM
+
+    def of_found(self, note: int, named: Mapping[str, Spelling], held: Mapping[str, Spelling]) -> Iterator[Span]:
+        """What the values found in a note add to their own spans and to those that were `held`."""
+        needles = [needle for needle, spelling in named.items() if held.get(needle) != spelling]
+        for needle, start, end in self._haystack.find(note, needles) if needles else ():
+            may_add = end > self._reach[start] or named[needle].form in _GROWING
+            if may_add and (span := self._judged(named[needle], start, end)):
+                yield span
 
     def _judged(self, spelling: Spelling, start: int, end: int) -> Span | None:
         needle, form, label = spelling
+        if end - start > len(needle) * _WIDEST_GAP:
+            return None
         if form is Form.SURNAME:
             return self._titled_surname(start, end)
         if form is Form.CHINESE:

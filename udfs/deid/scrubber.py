@@ -1,10 +1,12 @@
 """Finds the identifiers in a batch of notes, and says what replaces each."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ...schemas.vocabulary import OLDEST_AGE
 from ..text.batch import Batch
+from ..text.columns import column
 from ..text.options import TextOptions
 from ..text.spans import Known, Note, Span, Term
 from . import ages
@@ -20,14 +22,17 @@ from .english import tagged as english_tagged
 from .english.neighbours import english_neighbours
 from .english.proper import proper_names
 from .english.words import Words
-from .known import Recurrences
+from .known import Recurrences, wanted
 from .site import TermList
 from .stretches import merged, not_within, uncovered
 from .surrogates import Surrogates
 from .view import View
 
 _PROPER = ("NAME", "LOCATION", "ORGANIZATION")
+_RECURRING = (*_PROPER, "ID")
 _LONGEST_RECURRING = 60
+# Initials such as P.O. would recur as abbreviations.
+_INITIALS = re.compile(r"(?:[\s.]|[\0-\x7f](?![^\s.]))*+")
 
 
 class Scrubber:
@@ -60,12 +65,13 @@ class Scrubber:
         firm = [Span(start, end, "ID") for start, end in self._denied.find(batch)]
         known: list[Span] = []
         recurring: list[Span] = []
-        recurrences, named = Recurrences(words), _values_by_note(batch, found)
+        recurrences, named = Recurrences(words, found), _values_by_note(batch, found)
         for index, note in enumerate(notes):
-            for span, is_whole in recurrences.find(index, note.known):
+            held = wanted(note.known)
+            for span, is_whole in recurrences.of_known(index, held):
                 (firm if is_whole else known).append(span)
             known += birth_years(view, index, note.known)
-            recurring += (span for span, _ in recurrences.find(index, named[index]))
+            recurring += recurrences.of_found(index, wanted(named[index]), held)
         return merged([*firm, *not_within(known, allowed), *found, *not_within(recurring, allowed)])
 
     def _by_rule(self, words: Words, cues: Cues | None, tagged: Sequence[Span]) -> Iterator[Span]:
@@ -111,13 +117,13 @@ def _by_neighbours(words: Words, cues: Cues | None, found: Sequence[Span]) -> It
     yield from chinese_neighbours(cues, proper) if cues else ()
 
 
-def _values_by_note(batch: Batch, found: Sequence[Span]) -> dict[int, dict[Known, None]]:
+def _values_by_note(batch: Batch, found: Sequence[Span]) -> dict[int, list[Known]]:
     """What was found once, to be looked for in the rest of its note."""
-    spans = [span for span in found if span.label in (*_PROPER, "ID") and span.end - span.start <= _LONGEST_RECURRING]
-    values: dict[int, dict[Known, None]] = defaultdict(dict)
-    for note, (start, end, label) in zip(batch.note_of([span.start for span in spans]).tolist(), spans, strict=True):
-        value = batch.folded[start:end]
-        # Initials such as P.O. would recur as abbreviations.
-        if not value.isascii() or max(map(len, value.replace(".", " ").split()), default=0) > 1:
-            values[note][Known(label, value)] = None
+    spans = [span for span in found if span.label in _RECURRING and span.end - span.start <= _LONGEST_RECURRING]
+    notes, text = batch.note_of(column(spans, 0)).tolist(), batch.folded
+    values: dict[int, list[Known]] = defaultdict(list)
+    written = ((label, text[start:end]) for start, end, label in spans)
+    for note, (label, value) in dict.fromkeys(zip(notes, written, strict=True)):
+        if not _INITIALS.fullmatch(value):
+            values[note].append(Known(label, value))
     return values

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.batch import Batch, Offsets
+from ..text.batch import Batch
+from ..text.columns import Offsets
 from .features import Features, Gazetteer, read, separators
 from .weights import Floats, Weights
 
@@ -37,7 +38,7 @@ class Network:
         self._dilations: list[int] = weights.dilations.tolist()
         self._reach = sum(self._dilations)
         self._width = weights.words.shape[1]
-        self._output = weights.output.T * weights.step
+        self._output = weights.output * weights.step
         # Adding a whole array is several times faster than broadcasting one short row.
         self._biases = np.repeat(weights.biases[:, None] / weights.step, BLOCK + 2 * self._reach, axis=1)
         self._zeros = np.zeros_like(self._biases[0])
@@ -54,8 +55,9 @@ class Network:
             block = tokens[at : at + BLOCK + 2 * reach]
             states = self._convolved(self._embedded(features, forms, block), np.flatnonzero(block < 0))
             first, last = np.searchsorted(places, (at, at + BLOCK))
-            logits = (self._output @ states.T).take(places[first:last] - at, axis=1)
-            np.add(logits, weights.output_bias[:, None], out=scores[:, first:last])
+            logits = (states @ self._output).take(places[first:last] - at, axis=0)
+            scores[:, first:last] = logits.T
+        scores += weights.output_bias[:, None]
         return scores
 
     def _forms(self, features: Features) -> NDArray[np.int16]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...schemas.errors import SettingsError
-from .features import Keys
+from ..text.columns import Keys
 
 # Raise this with any change to the features, the labels or the arrays below.
 FORMAT = 1

@@ -1,11 +1,14 @@
 """What the text pass found in one note, and the way between offsets in the input and in the published text."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
+from .columns import rows_of
 from .spans import Entity, Mention, Span
+
+_Found = TypeVar("_Found", Span, Mention, Entity)
 
 
 class OffsetMap:
@@ -14,20 +17,21 @@ class OffsetMap:
     def __init__(self, stretches: Sequence[tuple[int, int, int, int]]) -> None:
         self._stretches = stretches
         self._starts = [stretch[0] for stretch in stretches]
+        # Indexed by how many stretches start before an offset.
+        self._passed = [(0, 0, 0, 0), *stretches]
 
     def inverse(self) -> "OffsetMap":
         return OffsetMap([(new_start, new_end, start, end) for start, end, new_start, new_end in self._stretches])
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """A span that begins or ends inside a replaced stretch grows to cover it."""
-        return self._carry(start, 2), self._carry(end, 3)
+        _, old_end, new_start, new_end = self._passed[bisect_left(self._starts, start)]
+        start = new_start if start < old_end else start - old_end + new_end
+        _, old_end, _, new_end = self._passed[bisect_left(self._starts, end)]
+        return start, new_end if end < old_end else end - old_end + new_end
 
-    def _carry(self, offset: int, edge: int) -> int:
-        index = bisect_right(self._starts, offset - 1)
-        if index == 0:
-            return offset
-        stretch = self._stretches[index - 1]
-        return stretch[edge] if offset < stretch[1] else offset + stretch[3] - stretch[1]
+    def moved(self, kind: type[_Found], found: Sequence[_Found]) -> list[_Found]:
+        return rows_of(kind, [self.span(each[0], each[1]) + each[2:] for each in found])
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,18 +53,18 @@ class Annotation:
         """The same findings with offsets into `text`. Its `offsets` lead back to the input."""
         if not self.phi:
             return self
-        move = self.offsets.span
+        offsets = self.offsets
         return Annotation(
             self.lang,
             self.text,
-            [Span(*move(start, end), label) for start, end, label in self.phi],
-            [Span(*move(start, end), label) for start, end, label in self.sections],
-            [move(start, end) for start, end in self.sentences],
-            [Mention(*move(mention.start, mention.end), *mention[2:]) for mention in self.mentions],
+            offsets.moved(Span, self.phi),
+            offsets.moved(Span, self.sections),
+            [offsets.span(start, end) for start, end in self.sentences],
+            offsets.moved(Mention, self.mentions),
             self.age,
             self.sex,
-            self.offsets.inverse(),
-            [Entity(*move(start, end), label, assertion) for start, end, label, assertion in self.entities],
+            offsets.inverse(),
+            offsets.moved(Entity, self.entities),
         )
 
     def as_json(self) -> dict[str, Any]:

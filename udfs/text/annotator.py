@@ -1,16 +1,20 @@
 """The fused text pass. `annotate`, `assess` and the notes stage all call this one class."""
 
-from bisect import bisect_left
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import TypeVar
+
+import numpy as np
 
 from ..concepts.lexicon import Lexicon
 from ..deid.scrubber import Scrubber
 from ..tagger.tagger import Tagger
 from .annotation import Annotation, OffsetMap
 from .assertion import assert_terms
-from .batch import Batch
+from .batch import SEPARATOR, Batch
+from .columns import column, rows_of
 from .demographics import age_and_sex
 from .language import languages
 from .marks import apart, entities_of, site_marks
@@ -35,7 +39,11 @@ class Annotator:
         self._site_taggers = options.taggers
 
     def annotate(self, notes: Sequence[Note]) -> list[Annotation]:
-        return [annotation for group in _groups(notes) for annotation in self._annotate(group)]
+        found: dict[int, Annotation] = {}
+        for group in _groups(notes):
+            with _collector_paused():
+                found.update(zip(group, self._annotate([notes[index] for index in group]), strict=True))
+        return [found[index] for index in range(len(notes))]
 
     def _annotate(self, notes: Sequence[Note]) -> Iterator[Annotation]:
         batch = Batch([note.text for note in notes])
@@ -49,21 +57,21 @@ class Annotator:
         terms = apart(self.lexicon.join(batch, matched, tagged), phi)
         mentions = assert_terms(batch, terms, sentences, sections)
         entities = entities_of(batch, apart(marks.others, phi), terms, sentences, sections)
-        for note, lang, at, end in zip(
-            notes, languages(batch), batch.starts.tolist(), batch.ends.tolist(), strict=True
-        ):
-            own_phi = [Span(a - at, b - at, label) for a, b, label in _between(phi, at, end)]
-            text, offsets = _replaced(note.text, own_phi, self.scrubber.replacements(note, own_phi))
+        own_phi, own_sections = _by_note(batch, Span, phi), _by_note(batch, Span, sections)
+        own_sentences, own_mentions = _by_note(batch, tuple, sentences), _by_note(batch, Mention, mentions)
+        own_entities = _by_note(batch, Entity, entities)
+        for index, (note, lang, at) in enumerate(zip(notes, languages(batch), batch.starts.tolist(), strict=True)):
+            text, offsets = _replaced(note.text, own_phi[index], self.scrubber.replacements(note, own_phi[index]))
             yield Annotation(
                 lang,
                 text,
-                own_phi,
-                [Span(a - at, b - at, label) for a, b, label in _between(sections, at, end)],
-                [(a - at, b - at) for a, b in _between(sentences, at, end)],
-                [Mention(m[0] - at, m[1] - at, *m[2:]) for m in _between(mentions, at, end)],
-                *age_and_sex(batch.plain[at:end]),
+                own_phi[index],
+                own_sections[index],
+                own_sentences[index],
+                own_mentions[index],
+                *age_and_sex(batch.plain[at : at + len(note.text)]),
                 offsets,
-                [Entity(e[0] - at, e[1] - at, *e[2:]) for e in _between(entities, at, end)],
+                own_entities[index],
             )
 
 
@@ -73,17 +81,39 @@ def load_annotator(options: TextOptions) -> Annotator:
     return Annotator(options)
 
 
-def _groups(notes: Sequence[Note]) -> Iterator[Sequence[Note]]:
-    first = size = 0
-    for index, note in enumerate(notes, 1):
-        size += len(note.text)
-        if size >= BATCH_CHARACTERS or index == len(notes):
-            yield notes[first:index]
-            first, size = index, 0
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many tuples and no cycles, and Python's collector would go through them again and again."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
-def _between(found: Sequence[_Found], start: int, end: int) -> Sequence[_Found]:
-    return found[bisect_left(found, (start,)) : bisect_left(found, (end,))]
+def _groups(notes: Sequence[Note]) -> Iterator[list[int]]:
+    """The indexes of the notes of each batch. Those in ASCII go together, since they skip the steps for Chinese."""
+    group, size = [], 0
+    for index in sorted(range(len(notes)), key=lambda index: notes[index].text.isascii()):
+        group.append(index)
+        size += len(notes[index].text) + len(SEPARATOR)
+        if size >= BATCH_CHARACTERS:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+def _by_note(batch: Batch, kind: type[_Found], found: Sequence[_Found]) -> list[list[_Found]]:
+    """What was found in each note, in its own offsets."""
+    starts = column(found, 0)
+    origins = batch.starts[batch.note_of(starts)]
+    places = zip((starts - origins).tolist(), (column(found, 1) - origins).tolist(), strict=True)
+    own = rows_of(kind, [place + each[2:] for place, each in zip(places, found, strict=True)])
+    firsts, ends = np.searchsorted(starts, (batch.starts, batch.ends)).tolist()
+    return [own[first:end] for first, end in zip(firsts, ends, strict=True)]
 
 
 def _replaced(text: str, phi: Sequence[Span], replacements: Sequence[str]) -> tuple[str, OffsetMap]:

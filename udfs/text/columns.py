@@ -47,10 +47,15 @@ def covered(length: int, starts: Offsets, ends: Offsets) -> Mask:
     return mask
 
 
+def slots_of(keys: Keys, bits: int) -> Offsets:
+    """Where each key lies in a table whose size is that power of two."""
+    return (keys * SPREAD >> np.uint64(64 - bits)).view(np.int64)
+
+
 def distinct(keys: Keys) -> tuple[Offsets, Offsets]:
     """The place of one example of each key, and each key's number among those. A table is quicker than a sort."""
     bits, places = len(keys).bit_length(), np.arange(len(keys))
-    slots = (keys * SPREAD >> np.uint64(64 - bits)).view(np.int64)
+    slots = slots_of(keys, bits)
     table = np.empty(1 << bits, dtype=np.int64)
     table[slots] = places
     example = table.take(slots)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
 
-from .batch import DIGIT, SEPARATOR, Batch, Offsets
+from .batch import DIGIT, SEPARATOR, Batch
+from .columns import Offsets
 from .headers import LONGEST_HEADER, Header, closing_header, listed_headers, whole_header
 from .spans import Span
 

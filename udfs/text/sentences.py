@@ -6,7 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from .batch import Batch, Offsets
+from .batch import Batch
+from .columns import Offsets
 from .spans import Span
 
 

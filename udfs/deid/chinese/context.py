@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...text.batch import DIGIT, HAN, NEWLINE, SPACE, Offsets
+from ...text.batch import DIGIT, HAN, NEWLINE, SPACE
+from ...text.columns import Offsets
 from ..patterns import chinese as patterns
 from ..view import among
 from .cues import Cues

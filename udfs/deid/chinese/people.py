@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...text.batch import HAN, Offsets
+from ...text.batch import HAN
+from ...text.columns import Offsets
 from ...text.spans import Span
 from ..english.words import Is, vocabulary
 from ..lists import by_class
@@ -64,7 +65,7 @@ def _edges(spans: Sequence[Span]) -> tuple[Offsets, Offsets]:
 
 def _best(cues: Cues, scored: Iterable[tuple[float, int, int]], taken: set[int]) -> Iterator[Span]:
     view = cues.view
-    for odds, start, end in sorted(scored, reverse=True):
+    for odds, start, end in scored:
         if not taken.isdisjoint(range(start, end)) or _is_no_name(cues, start, end, odds):
             continue
         term = view.term_over(start, end)

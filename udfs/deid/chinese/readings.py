@@ -9,7 +9,8 @@ from functools import cache, reduce
 
 import numpy as np
 
-from ...text.batch import HAN, Offsets, points_of
+from ...text.batch import HAN, points_of
+from ...text.columns import Offsets
 from ..lists import by_class
 from ..view import among
 from .context import FAMILIAR, Context
@@ -60,14 +61,17 @@ class Readings:
         return np.flatnonzero(prior + np.maximum(self._surname, self._given)[: len(prior)] > _THRESHOLD - _REACH)
 
     def scored(self, at: Offsets) -> Iterator[tuple[float, int, int]]:
-        """(odds, start, end) of each reading from these offsets that passes."""
-        prior = self.context.prior[at]
+        """(odds, start, end) of each reading from these offsets that passes, the likeliest first."""
+        prior, readings = self.context.prior[at], []
         for length, odds in self._shapes(at):
-            passing = odds + prior > _THRESHOLD - 2
+            passing = np.flatnonzero(odds + prior > _THRESHOLD - 2)
             start = at[passing]
-            odds = (odds + prior)[passing] - self._cohesion(start, length)
+            odds = odds[passing] + prior[passing] - self._cohesion(start, length)
             kept = odds > _THRESHOLD
-            yield from zip(odds[kept].tolist(), start[kept].tolist(), (start[kept] + length).tolist(), strict=True)
+            readings.append((odds[kept], start[kept], start[kept] + length))
+        odds, start, end = map(np.concatenate, zip(*readings, strict=True))
+        order = np.lexsort((end, start, odds))[::-1]
+        return zip(odds[order].data, start[order].data, end[order].data, strict=True)
 
     def _shapes(self, at: Offsets) -> Iterator[tuple[int, Scores]]:
         first, second, third = (self._symbols[at + step] for step in range(3))

@@ -6,9 +6,11 @@ from itertools import count, islice, repeat
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...text.batch import DIGIT, HAN, LETTER
 from ...text.columns import Mask
+from ...text.word_cache import WordCache
 from ..lists import parse
 from ..view import View
 
@@ -59,6 +61,15 @@ def vocabulary() -> dict[str, int]:
     return classes
 
 
+def _listed(texts: Sequence[str], kinds: NDArray[np.uint8]) -> NDArray[np.int64]:
+    """Text with no letters does not load the lists."""
+    listed = vocabulary() if LETTER in kinds else {}
+    return np.fromiter(map(listed.get, texts, repeat(0)), np.int64, len(texts))
+
+
+_KINDS = WordCache(_listed, np.int64)
+
+
 def _gap(folded: str, starts: Sequence[int], ends: Sequence[int], text: Sequence[str], index: int) -> str:
     """What parts a word from the one before. Between notes, and for a long stretch, it is a NUL."""
     start, end = ends[index - 1], starts[index]
@@ -77,8 +88,7 @@ class Words:
         letters = np.flatnonzero(batch.tokens.kind == LETTER)
         start, end, _ = batch.tokens.at(letters)
         texts, types = [*batch.types.text, ""], batch.types.of_token.take(letters)
-        listed = (vocabulary() if len(letters) else {}).get
-        kind = np.fromiter(map(listed, texts, repeat(0)), np.int64, len(texts)).take(types)
+        kind = _KINDS.values(batch.types).take(types)
         is_capital = batch.folded_points != batch.plain_points
         single = end - start == 1
         # The plural of an abbreviation, as in SCDs, is in capitals too.
