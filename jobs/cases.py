@@ -1,6 +1,6 @@
 """A cases file: a researcher's table, one row a case, read by the same steps as a warehouse."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,11 @@ from ..schemas.errors import InputError
 from ..schemas.limits import MAX_NOTE_CHARACTERS
 from ..schemas.settings import Settings
 from ..udfs.files.names import squeezed
+from ..udfs.files.numbers import decimal_marks, plain_numbers
 from ..udfs.intake.cells import BadCell, parse_id
+from ..udfs.labs.names import read_name
+from ..udfs.labs.units import cells_counted
+from ..udfs.labs.values import read_value
 from ..udfs.text.annotation import Annotation
 from ..udfs.text.annotator import load_annotator
 from ..udfs.text.options import TextOptions
@@ -30,7 +34,7 @@ def read_cases(path: Path, settings: Settings, columns: Columns) -> Cases:
     roles, options = roles_of(sheet, columns), replace(text_options(settings), mode="mask")
     labels = [label.removesuffix(".0") for label in sheet[roles.label]]
     texts = [_joined(sheet, roles.texts, row) for row in range(len(labels))]
-    cells = [(name, sheet[name]) for name in roles.features]
+    cells = list(_features(sheet, roles.features))
     episodes: list[Episode] = []
     for start in range(0, len(labels), _ROWS_AT_A_TIME):
         rows = range(start, min(start + _ROWS_AT_A_TIME, len(labels)))
@@ -47,6 +51,21 @@ def read_cases(path: Path, settings: Settings, columns: Columns) -> Cases:
         pre_diagnosis=True,
         notices=roles.notices,
     )
+
+
+def _features(sheet: Sheet, names: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    """A number that could be either of two is refused, unless it counts cells, which come whole."""
+    marks = decimal_marks(cell for name in names for cell in sheet[name])
+    for name in names:
+        cells, doubtful = plain_numbers(sheet[name], marks)
+        for row in doubtful:
+            if "." in cells[row] or cells_counted(read_value(cells[row]).unit or read_name(name).unit) != 1:
+                raise InputError(
+                    f"In the column {name}, case {row + 1}, the mark before the last three digits could be a decimal "
+                    "mark or a thousands mark. Save the numbers with decimal points, and with no other mark."
+                )
+            cells[row] = cells[row].replace(",", "")
+        yield name, cells
 
 
 def _joined(sheet: Sheet, names: Sequence[str], row: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ..schemas.errors import InputError, SettingsError
-from ..udfs.files.delimited import HEAD_ROWS, delimited_rows, find_header
+from ..udfs.files.delimited import HEAD_ROWS, find_header, whole_rows
 from ..udfs.files.names import squeezed
 from ..udfs.files.streams import File
 from .steps.cells import cell_text
@@ -36,9 +36,7 @@ def _delimited(path: Path, encoding: str, expected: Collection[str]) -> Iterator
     file = File(str(path), encoding)
     header = find_header(file, expected)
     yield header.names
-    for line, cells in delimited_rows(file, header) if header.names else ():
-        if cells is None:
-            raise InputError(f"{file.name}, line {line} has more cells than the header. Quote a cell with a comma.")
+    for _, cells in whole_rows(file, header) if header.names else ():
         yield cells
 
 

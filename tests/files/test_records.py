@@ -64,8 +64,35 @@ def test_an_open_quote_is_an_error_that_names_the_line_and_quotes_nothing(tmp_pa
     assert "Ann" not in str(raised.value)
 
 
-def test_a_row_with_extra_cells_is_marked_and_a_short_one_is_padded(tmp_path):
-    assert rows(tmp_path, "note_id,text\n1,a,b\n2\n") == ["notes.csv:2", ("2", None)]
+@pytest.mark.parametrize(
+    ("lines", "whole"),
+    [
+        # An unquoted line break, in the last column, in a middle one and in the first.
+        ("note_id,text / 1,Fever / and cough / 2,Well", ["2"]),
+        ("note_id,text / 1,主诉发热 /  / 现病史咳嗽 / 三天 / 2,Well", ["2"]),
+        ("note_id,text / 0,Well / 1,2024-03-05 / 38", ["0"]),
+        ('note_id,text / 1,Said "no" / and left / 2,Well', ["2"]),
+        ("note_id,pid,text / 1,7,Fever / no rash, no cough / 2,7,Well", ["2"]),
+        ("note_id,pid,text / 1,7,Fever / no rash, cough, or pain / 2,7,Well", ["2"]),
+        ("note_id,pid,text / 1,7,Fever / rash, cough, pain, chills / 2,7,Well", ["2"]),
+        ("note_id,text,ward,by / N1,Fever / and cough,4,Lee / N2,Well,4,Lee", ["N2"]),
+        ("note_id,text,ward,by / N1,Fever / ,4,Lee / N2,Well,4", ["N2"]),
+        ("note_id,pid,text,ward / 1,7,Pulse / 88,4 / 2,7,Well,4", ["2"]),
+        ("note_id,text,ward / one,Fever / and cough,4 / two,Well,4", ["two"]),
+        ("text,note_id / Well,1 / Well,2 / Fever / and cough,3 / Well,4", ["1", "2", "4"]),
+        # More cells than the header.
+        ("note_id,text / 1,a,b / 2,Well", ["2"]),
+        # Empty cells left off the end, and a footer that can be no part of the cell above it.
+        ("note_id,text,ward,by / 1,Fever / 2,Well / 3,Well,4 / 4,Well,4,Lee / 5,Well", ["1", "2", "3", "4", "5"]),
+        ("note_id,text,ward / one,Fever,4 / two,Well / three,Well,4", ["one", "two", "three"]),
+        ('note_id,text / 1,"Fever" / 2', ["1", "2"]),
+        ("note_id,text,ward / 1,Fever,4 / 2,Well,5 / (2 rows)", ["1", "2", "(2 rows)"]),
+    ],
+)
+def test_a_cut_row_is_marked_in_all_its_pieces_and_a_short_one_is_padded(tmp_path, lines, whole):
+    found = rows(tmp_path, lines.replace(" / ", "\n"))
+    assert [row[0] for row in found if isinstance(row, tuple)] == whole
+    assert len(found) == len([line for line in lines.split(" / ")[1:] if line])
 
 
 def test_a_column_that_stands_twice_is_refused(tmp_path):

@@ -62,6 +62,22 @@ def test_a_row_reads_as_the_same_record_does(tmp_path):
         assert found == {"leukocytes": 5.2, "crp": 60, "hemoglobin [as given]": 11, "cough": 1, "rash": "yes"}
 
 
+@pytest.mark.parametrize(
+    ("name", "cells", "values"),
+    [
+        ("xq", "1.250,5 | 1.250 | 1,250 | <2.000,25 mg/L", [1250.5, 1250, 1.25, 2000.25]),
+        ("xq", "1 250,5 | 1\u00a0250 | -12\u202f000,5 | 1.250.000", [1250.5, 1250, -12000.5, 1250000]),
+        ("xq", "1,250.5 | 1,250 | 1.250 | 1'250.5", [1250.5, 1250, 1.25, 1250.5]),
+        ("xq", "1.020 | 1.015", [1.02, 1.015]),
+        ("WBC (/uL)", "12,500 | 900", [12.5, 0.9]),
+    ],
+)
+def test_numbers_in_any_locale(tmp_path, name, cells, values):
+    text = "\n".join([f"label;{name}", *(f"a;{cell}" for cell in cells.split(" | "))])
+    labs = [case.episode.labs[0] for case in read_cases(written(tmp_path, text), Settings(), Columns()).cases]
+    assert [lab.value or lab.given for lab in labs] == values
+
+
 def test_a_workbook_with_a_title_and_two_text_columns(tmp_path):
     book = openpyxl.Workbook()
     rows = [
@@ -89,6 +105,10 @@ def test_a_workbook_with_a_title_and_two_text_columns(tmp_path):
         ("label,crp\n1,2\n", Columns(label="label", keep=["label"]), SettingsError, "is the label"),
         ("label,crp,crp\n1,2,3\n", Columns(), InputError, "earlier column"),
         ("label,crp\n1,2,3\n", Columns(), InputError, "line 2"),
+        ("label,text\na,Fever\nand cough\nb,Well\n", Columns(), InputError, "line 2 .* line break"),
+        ("label;xq\na;980\nb;1,250\n", Columns(), InputError, "column xq, case 2"),
+        ("label;xq;yq\na;980;5,2\nb;1.250;4\n", Columns(), InputError, "column xq, case 2"),
+        ("label;xq\na;5,2\nb;5.2\nc;1.250\n", Columns(), InputError, "column xq, case 3"),
         ("label,patient\n1,1.1E+17\n", Columns(), InputError, "rounded"),
     ],
 )

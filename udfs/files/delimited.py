@@ -3,10 +3,11 @@
 import csv
 import io
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ...schemas.errors import InputError
+from .breaks import Breaks, Line
 from .names import squeezed
 from .streams import File, opened
 
@@ -45,24 +46,58 @@ def find_header(file: File, expected: Collection[str] = ()) -> Header:
 
 
 def delimited_rows(file: File, header: Header) -> Iterator[tuple[int, list[str] | None]]:
-    """Each row's first line and cells, as many as the header has, or None for a row that has more."""
+    """Each row's first line and cells, as many as the header has.
+
+    None stands for a row that has more, and for every piece of one that an unquoted line break may have cut.
+    """
+    width, breaks = len(header.names), Breaks(header.names)
+    above, is_piece = None, False
+    for line in chain(_lines(file, header), [None]):
+        goes_on = bool(above and line and breaks.cuts(above, line))
+        if above and (is_piece or goes_on or len(above.cells) > width):
+            yield above.number, None
+        elif above:
+            breaks.accept(above)
+            yield above.number, above.cells + [""] * (width - len(above.cells))
+        if line and not goes_on:
+            breaks.begin(line)
+        above, is_piece = line, goes_on
+
+
+def whole_rows(file: File, header: Header) -> Iterator[tuple[int, list[str]]]:
+    """The same, for a file in which a bad row is an error."""
+    for line, cells in delimited_rows(file, header):
+        if cells is None:
+            raise InputError(
+                f"{file.name}, line {line} has more cells than the header, or may go on in the next line. "
+                "Quote a cell with a comma or a line break, and give every row all of its cells."
+            )
+        yield line, cells
+
+
+def _lines(file: File, header: Header) -> Iterator[Line]:
+    """The records under the header that hold anything, without empty cells past its width."""
     csv.field_size_limit(MAX_CELL_CHARACTERS)
-    width = len(header.names)
+    width, last = len(header.names), ""
     with opened(file) as text:
         for _ in islice(csv.reader(text, delimiter=header.separator), header.row + 1):
             pass
         # Strict, because a quote that is never closed would swallow other patients' rows into one cell.
-        reader = csv.reader(text, delimiter=header.separator, strict=True, skipinitialspace=True)
-        line = header.row + 2
+        reader = csv.reader(
+            ((last := each) for each in text), delimiter=header.separator, strict=True, skipinitialspace=True
+        )
+        number = header.row + 2
         try:
             for cells in reader:
                 if _filled(cells) and not _repeats(cells, header):
-                    whole = len(cells) == width
-                    yield line, cells if whole else None if _filled(cells[width:]) else (cells + [""] * width)[:width]
-                line = header.row + 2 + reader.line_num
+                    closed = last.endswith(('"\n', '"')) and not cells[-1].endswith('"')
+                    yield Line(
+                        number, cells if len(cells) <= width or _filled(cells[width:]) else cells[:width], closed
+                    )
+                number = header.row + 2 + reader.line_num
         except csv.Error as error:
             raise InputError(
-                f"{file.name}, row that starts on line {line}: a quoted cell does not end properly ({error}). "
+                f"{file.name}, row that starts on line {number}: a quoted cell does not end properly ({error}). "
                 'Inside a quoted cell, write a quote twice ("").'
             ) from None
 
