@@ -2,9 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Mapping
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterable
 
 os.environ["GX_ANALYTICS_ENABLED"] = "false"  # Read when the library is imported.
 
@@ -13,18 +11,11 @@ import pandas as pd
 import pyarrow as pa
 from great_expectations.data_context.types.base import ProgressBarsConfig
 from great_expectations.expectations import Expectation
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from ..schemas.errors import GateError, NightroundsError
 from ..schemas.ledger import Check
 from ..schemas.table import Table
-from .suites import CountSuite, found_column, schema_suite, table_suite
-
-# Without the sample of bad values, a suite is a third of the Spark jobs.
-_RESULT_FORMAT = {"result_format": "BASIC", "partial_unexpected_count": 0}
-
-Frame = DataFrame | pd.DataFrame
+from .suites import ROWS, CountSuite, schema_suite, table_suite
 
 
 class Gate:
@@ -33,14 +24,10 @@ class Gate:
     def __init__(self) -> None:
         self.checks: list[Check] = []
         logging.getLogger("great_expectations").setLevel(logging.CRITICAL)
-        self._context = gx.get_context(mode="ephemeral")
-        self._context.variables.progress_bars = ProgressBarsConfig(globally=False)
-        self._pandas = _whole_frames(self._context.data_sources.add_pandas("pandas"))
-
-    @cached_property
-    def _spark(self) -> Any:
-        """Made on first use, since making it starts a Spark session if there is none."""
-        return _whole_frames(self._context.data_sources.add_spark("spark", persist=False))
+        context = gx.get_context(mode="ephemeral")
+        context.variables.progress_bars = ProgressBarsConfig(globally=False)
+        frames = context.data_sources.add_pandas("pandas").add_dataframe_asset("frame")
+        self._batches = frames.add_batch_definition_whole_dataframe("whole")
 
     @property
     def failures(self) -> list[Check]:
@@ -53,43 +40,25 @@ class Gate:
             raise error("\n".join([opening, *lines]))
 
     def check_counts(self, suite: CountSuite) -> None:
-        self._run(self._pandas, pd.DataFrame([suite.counts]), suite.expectations)
+        self._run(pd.DataFrame([suite.counts]), suite.expectations)
 
     def check_schema(self, table: Table, written: pa.Schema) -> None:
         columns = [f"{field.name}: {field.type}".replace("<element:", "<item:") for field in written]
-        self._run(self._pandas, pd.DataFrame(columns=pd.Index(columns)), schema_suite(table))
+        self._run(pd.DataFrame(columns=pd.Index(columns)), schema_suite(table))
 
-    def check_table(self, table: Table, frames: Mapping[str, Frame], rows: int | None) -> int:
-        """Checks one of the written tables, and returns its row count. The frames are all Spark's or all pandas'."""
-        frame = frames[table.name]
-        for column in table.columns:
-            if column.references and column.references != table.name:
-                frame = _with_found(frame, frames[column.references], column.name)
-        batches = self._pandas if isinstance(frame, pd.DataFrame) else self._spark
-        results = self._run(batches, frame, table_suite(table, rows))
-        return next((result["observed_value"] for result in results if "observed_value" in result), 0)
+    def check_table(self, table: Table, checked: pd.DataFrame, rows: int | None) -> int:
+        """Checks a written table's `checked_rows`, and returns its row count."""
+        self._run(checked, table_suite(table, rows))
+        return int(checked[ROWS].to_numpy().sum())
 
-    def _run(self, batches: Any, frame: Any, expectations: Iterable[Expectation]) -> list[dict[str, Any]]:
+    def _run(self, frame: pd.DataFrame, expectations: Iterable[Expectation]) -> None:
         suite = gx.ExpectationSuite("gate", expectations=list(expectations))
-        results = batches.get_batch({"dataframe": frame}).validate(suite, result_format=_RESULT_FORMAT).results
-        for result in results:
-            check = Check(**result.expectation_config.meta, status="passed" if result.success else "failed")
-            if count := result.result.get("unexpected_count"):
-                check.detail = f"{count:,} rows break it"
+        batch = self._batches.get_batch({"dataframe": frame})
+        for result in batch.validate(suite, result_format="COMPLETE").results:
+            meta = result.expectation_config.meta if result.expectation_config else {}
+            check = Check(**meta or {}, status="passed" if result.success else "failed")
+            if places := result.result.get("unexpected_index_list"):
+                check.detail = f"{frame.loc[places, ROWS].sum():,} rows break it"
             elif not result.success and not result.result:
                 check.detail = "it could not be run"
             self.checks.append(check)
-        return [result.result for result in results]
-
-
-def _whole_frames(source: Any) -> Any:
-    return source.add_dataframe_asset("frame").add_batch_definition_whole_dataframe("whole")
-
-
-def _with_found(frame: Any, parents: Any, key: str) -> Frame:
-    """Adds a column that is null where the key is set and no parent has it."""
-    found = found_column(key)
-    if isinstance(frame, pd.DataFrame):
-        return frame.assign(**{found: (frame[key].isna() | frame[key].isin(parents[key])).map({True: True})})
-    marked = frame.join(parents.select(key, F.lit(True).alias(found)), key, "left")
-    return marked.withColumn(found, F.when(F.col(key).isNull(), True).otherwise(F.col(found)))

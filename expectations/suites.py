@@ -9,9 +9,11 @@ from great_expectations.expectations import Expectation
 from ..schemas.advice import rejections
 from ..schemas.ledger import Account
 from ..schemas.settings import GateSettings
-from ..schemas.table import Table
+from ..schemas.table import Column, Table
 
 LEAK_CHECK = "no known identifier is left"
+# Columns that are added for the gate: how many rows a row stands for, and 2 where another row has its key.
+ROWS, COPIES = "_rows", "_copies"
 
 
 def _as(table: str, check: str, detail: str = "") -> dict[str, Any]:
@@ -23,34 +25,42 @@ def found_column(column: str) -> str:
     return f"{column}_found"
 
 
+def references(table: Table) -> dict[str, str]:
+    """The other table that each column refers to."""
+    return {each.name: each.references for each in table.columns if each.references and each.references != table.name}
+
+
+def has_values(column: Column) -> bool:
+    return bool(column.values) and column.type == "string"
+
+
+def has_range(column: Column) -> bool:
+    return column.low is not None or column.high is not None
+
+
 def table_suite(table: Table, rows: int | None) -> Iterator[Expectation]:
     """For a published table. `rows` is what the ledger says that it must hold."""
     name = table.name
-    yield gxe.ExpectTableRowCountToBeBetween(
-        min_value=rows or 0, max_value=rows, meta=_as(name, "every row is accounted for", f"expected {rows}")
-    )
-    if len(table.key) == 1:
-        yield gxe.ExpectColumnValuesToBeUnique(column=table.key[0], meta=_as(name, "the key is unique"))
-    elif table.key:
-        yield gxe.ExpectCompoundColumnsToBeUnique(column_list=list(table.key), meta=_as(name, "the key is unique"))
+    accounted = _as(name, "every row is accounted for", f"expected {rows}")
+    yield gxe.ExpectColumnSumToBeBetween(column=ROWS, min_value=rows or 0, max_value=rows, meta=accounted)
+    if table.key:
+        yield gxe.ExpectColumnValuesToBeBetween(column=COPIES, max_value=1, meta=_as(name, "the key is unique"))
     for column in table.columns:
         if column.required:
             yield gxe.ExpectColumnValuesToNotBeNull(column=column.name, meta=_as(name, f"{column.name} is set"))
-        if column.values and column.type == "string":
+        if has_values(column):
             yield gxe.ExpectColumnValuesToBeInSet(
                 column=column.name, value_set=list(column.values), meta=_as(name, f"{column.name} is a known value")
             )
-        if column.low is not None or column.high is not None:
+        if has_range(column):
             yield gxe.ExpectColumnValuesToBeBetween(
                 column=column.name,
                 min_value=column.low,
                 max_value=column.high,
                 meta=_as(name, f"{column.name} is in range"),
             )
-        if column.references not in (None, name):
-            yield gxe.ExpectColumnValuesToNotBeNull(
-                column=found_column(column.name), meta=_as(name, f"{column.name} is in {column.references}")
-            )
+    for key, parent in references(table).items():
+        yield gxe.ExpectColumnValuesToNotBeNull(column=found_column(key), meta=_as(name, f"{key} is in {parent}"))
 
 
 def schema_suite(table: Table) -> Iterator[Expectation]:

@@ -1,7 +1,12 @@
 """The seam between Spark and our Arrow functions."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import reduce
+from operator import call
+from typing import TypeVar
 
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession
@@ -11,6 +16,12 @@ from pyspark.sql.types import StructType
 
 from .failures import sealed
 from .storage.store import literal_path, spark_path
+
+_Result = TypeVar("_Result")
+
+QUERIES_AT_A_TIME = 4
+# At Python's own 700, looking for cycles among the spans and mentions of a batch is a fifth of a step's time.
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def spark_schema(schema: pa.Schema) -> StructType:
@@ -29,9 +40,26 @@ def map_batches(
     """`mapInArrow`, with any failure stripped of its message before Spark logs it."""
 
     def over(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        return sealed(result for batch in batches for result in function(batch))
+        with _collecting_seldom():
+            yield from sealed(result for batch in batches for result in function(batch))
 
     return frame.mapInArrow(over, spark_schema(schema))
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    before = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
+def side_by_side(queries: Iterable[Callable[[], _Result]]) -> list[_Result]:
+    """A small query spends its time in planning, on one core, which another's tasks can overlap."""
+    with ThreadPoolExecutor(QUERIES_AT_A_TIME) as pool:
+        return list(pool.map(call, queries))
 
 
 def named(name: str) -> Column:
@@ -52,6 +80,16 @@ def write_parquet(frame: DataFrame, schema: pa.Schema, path: str) -> None:
 
 def read_parquet(spark: SparkSession, schema: pa.Schema, path: str) -> DataFrame:
     return spark.read.schema(spark_schema(schema)).parquet(literal_path(path))
+
+
+def content_hash(names: Iterable[str]) -> Column:
+    """Spark's hash skips nulls, so alone it would not tell a value from the same one in the next column."""
+    return F.xxhash64(*(F.struct(F.isnull(name), name) for name in names))
+
+
+def dealt(frame: DataFrame, *keys: str) -> DataFrame:
+    """In even parts, for costly work. Left to itself, Spark keeps one text file in one task, and merges by bytes."""
+    return frame.repartition(int(frame.sparkSession.conf.get("spark.sql.shuffle.partitions") or 1), *keys)
 
 
 def spread(frame: DataFrame) -> DataFrame:

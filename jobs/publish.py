@@ -1,17 +1,13 @@
 """The publish stage: gate the inputs, write the tables, gate those, and only then make them current."""
 
-from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from pathlib import Path
+from functools import partial
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql.pandas.types import to_arrow_schema
 
-from ..expectations.gate import Frame, Gate
+from ..expectations.gate import Gate
 from ..expectations.suites import LEAK_CHECK, CountSuite, input_suite
 from ..schemas.advice import notices
 from ..schemas.inputs import INPUTS
@@ -19,19 +15,14 @@ from ..schemas.ledger import Account, Check, Summary
 from ..schemas.models import MODELS
 from ..schemas.outputs import OUTPUTS
 from ..schemas.table import Table
-from .frames import write_parquet
+from .frames import side_by_side, write_parquet
 from .ledger import accounts, require_rows
 from .links import accounted, published
 from .report.tally import distributions
 from .run import Run
 from .storage.output import Document
-from .storage.store import literal_path
 from .tables import output_frames
-
-# Small tables spend their time in planning, which overlaps well.
-WRITERS = 4
-MAX_BYTES_FOR_PANDAS = 64 * 2**20
-MAX_ROWS_FOR_PANDAS = 1_000_000
+from .written import Written
 
 
 def publish(run: Run, summary: Summary, base: str | None, about: Document) -> None:
@@ -85,36 +76,18 @@ def _write(run: Run, frames: Mapping[str, DataFrame]) -> None:
         write_parquet(frames[table.name], table.arrow, run.staging.path("version", _place(table)))
 
     run.staging.output.store.make_folder(run.staging.path("version", "restricted"), private=True)
-    with ThreadPoolExecutor(WRITERS) as pool:
-        list(pool.map(write, OUTPUTS.values()))
-
-
-def _read_back(run: Run) -> tuple[dict[str, Frame], dict[str, pa.Schema]]:
-    """The written tables and their schemas. Spark spends a second on a suite however few the rows, and pandas none."""
-    paths = {name: run.staging.path("version", _place(table)) for name, table in OUTPUTS.items()}
-    if run.staging.output.store.local and _fits_pandas(paths.values()):
-        tables = {name: pq.read_table(path) for name, path in paths.items()}
-        frames = {name: table.to_pandas() for name, table in tables.items()}
-        return dict(frames), {name: table.schema for name, table in tables.items()}
-    frames = {name: run.spark.read.parquet(literal_path(path)) for name, path in paths.items()}
-    return dict(frames), {name: to_arrow_schema(frame.schema) for name, frame in frames.items()}
-
-
-def _fits_pandas(folders: Iterable[str]) -> bool:
-    files = [file for folder in folders for file in Path(folder).glob("*.parquet")]
-    if sum(file.stat().st_size for file in files) > MAX_BYTES_FOR_PANDAS:
-        return False
-    return sum(pq.read_metadata(file).num_rows for file in files) <= MAX_ROWS_FOR_PANDAS
+    side_by_side(partial(write, table) for table in OUTPUTS.values())
 
 
 def _gate_outputs(run: Run, gate: Gate, summary: Summary) -> None:
     notes, labs, eeg = (summary.inputs.get(name, Account()).published for name in ("notes", "labs", "eeg"))
     rejected = sum(account.rejected for account in summary.inputs.values())
     owed = {"notes": notes, "documents": notes, "labs": labs, "eeg_fingerprints": eeg, "rejects": rejected}
-    frames, schemas = _read_back(run)
-    for name, table in OUTPUTS.items():
-        gate.check_schema(table, schemas[name])
-        summary.tables[name] = gate.check_table(table, frames, owed.get(name))
+    written = Written(run, {name: run.staging.path("version", _place(table)) for name, table in OUTPUTS.items()})
+    found = side_by_side(partial(written.read, table) for table in OUTPUTS.values())
+    for (name, table), (schema, rows) in zip(OUTPUTS.items(), found, strict=True):
+        gate.check_schema(table, schema)
+        summary.tables[name] = gate.check_table(table, rows, owed.get(name))
     _tally(run, summary)
     scores = CountSuite(run.settings.gates)
     for task, counts in summary.decisions.items():

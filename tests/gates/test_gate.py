@@ -1,15 +1,21 @@
 import pyarrow as pa
 import pytest
 from nightrounds.expectations.gate import Gate
+from nightrounds.expectations.rows import checked_rows
 from nightrounds.expectations.suites import input_suite
 from nightrounds.jobs.frames import spark_schema
 from nightrounds.schemas.ledger import Account
-from nightrounds.schemas.outputs import ENCOUNTERS
+from nightrounds.schemas.outputs import DOCUMENTS, ENCOUNTERS, PATIENTS
 from nightrounds.schemas.settings import GateSettings
 
-GOOD = {"encounter_key": "e1", "patient_key": "p1", "age": 90}
+GOOD = {"note_key": "n", "patient_key": "p1", "lang": "en", "age": 90, "characters": 0}
 SECRET = "call 202-555-0177"
-BAD = [GOOD, GOOD | {"age": 91}, {"encounter_key": "e2", "patient_key": SECRET}, {"patient_key": "p1"}]
+BAD = [
+    *(GOOD | {"age": age} for age in (91, 200, -1, None)),
+    GOOD | {"note_key": "a", "patient_key": SECRET, "encounter_key": "e1"},
+    GOOD | {"note_key": None, "lang": SECRET, "encounter_key": "e2"},
+    *(GOOD | {"note_key": str(place), "characters": -5} for place in range(300)),
+]
 
 
 def failed(gate):
@@ -18,18 +24,28 @@ def failed(gate):
 
 @pytest.mark.parametrize("engine", ["pandas", "spark"])
 def test_each_declared_constraint_can_fail_and_no_value_is_kept(engine, request, caplog):
-    def frame(rows):
+    def frame(rows, table):
         if engine == "pandas":
-            return pa.Table.from_pylist(rows, ENCOUNTERS.arrow).to_pandas()
-        return request.getfixturevalue("spark").createDataFrame(rows, spark_schema(ENCOUNTERS.arrow))
+            return pa.Table.from_pylist(rows, table.arrow).to_pandas()
+        return request.getfixturevalue("spark").createDataFrame(rows, spark_schema(table.arrow))
+
+    def checked(rows):
+        parents = {"patients": frame([GOOD], PATIENTS), "encounters": frame([{"encounter_key": "e1"}], ENCOUNTERS)}
+        return checked_rows(DOCUMENTS, {"documents": frame(rows, DOCUMENTS), **parents})
 
     gate = Gate()
-    assert gate.check_table(ENCOUNTERS, {"encounters": frame([GOOD]), "patients": frame([GOOD])}, 1) == 1
+    assert [gate.check_table(DOCUMENTS, checked(rows), len(rows)) for rows in ([], [GOOD])] == [0, 1]
     assert not gate.failures
-    gate.check_table(ENCOUNTERS, {"encounters": frame(BAD), "patients": frame([GOOD])}, 3)
-    assert failed(gate) == {
-        *("the key is unique", "age is in range", "encounter_key is set"),
-        *("patient_key is in patients", "every row is accounted for"),
+    assert gate.check_table(DOCUMENTS, checked(BAD), 3) == len(BAD)
+    assert {check.check: check.detail for check in gate.failures} == {
+        "every row is accounted for": "expected 3",
+        "the key is unique": "4 rows break it",
+        "age is in range": "3 rows break it",
+        "characters is in range": "300 rows break it",
+        "note_key is set": "1 rows break it",
+        "lang is a known value": "1 rows break it",
+        "patient_key is in patients": "1 rows break it",
+        "encounter_key is in encounters": "1 rows break it",
     }
     assert SECRET not in repr(gate.checks) + caplog.text
 
