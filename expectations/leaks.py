@@ -5,7 +5,7 @@ It shares no matching code with the scrubber, so that one fault cannot blind bot
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ..udfs.text.spans import Known
@@ -17,7 +17,12 @@ MIN_REGROUPED_DIGITS = 9
 _HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
 _PARTS = re.compile(rf"[{_HAN}]|[^\W\d_{_HAN}]+|\d+")
 _CHINESE = re.compile(rf"[{_HAN}]+")
-_GAP = r"[ \t\n,.()/_·'-]{0,3}"
+# Without these, most Chinese notes are already in normal form, which is ten times as quick to see as to make.
+_COMMON_WIDE_MARKS = [(mark, unicodedata.normalize("NFKC", mark)) for mark in "，：；（）？／℃"]
+_BETWEEN_WORDS = re.compile(r"[\s,^]+")
+_GAP_MARKS = " \t\n,.()/_·'-"
+_GAP = f"[{_GAP_MARKS}]{{0,3}}"
+_GAP_BYTES = _GAP_MARKS.encode()
 _NAME_FOLLOWS = re.compile(r"(?:\b(?:mrs?|ms|miss|name)\b\.?|姓名|患者|患儿|病人)[ :]*$")
 _NAME_PRECEDES = re.compile(r" ?(?:先生|女士|[,(] ?[男女])")
 
@@ -28,12 +33,21 @@ _CLINICAL_WORDS = re.compile(
 
 
 class _Target(NamedTuple):
-    probe: str
-    pattern: str
-    doubtful: bool
+    """A pattern takes a hundred times as long to compile as to run, so it is made only once its parts are seen."""
+
+    parts: list[str]
+    pattern: Callable[[list[str]], str]
+    doubtful: bool = False
+
+
+def _without_gaps(text: str) -> bytes:
+    return text.encode(errors="replace").translate(None, _GAP_BYTES)
 
 
 def _normal(text: str) -> str:
+    if not text.isascii():
+        for mark, plain in _COMMON_WIDE_MARKS:
+            text = text.replace(mark, plain)
     return unicodedata.normalize("NFKC", text).casefold()
 
 
@@ -41,43 +55,50 @@ class Watch:
     """One patient's full names, and identifiers of six or more characters."""
 
     def __init__(self, known: Iterable[Known]) -> None:
-        self._targets = [target for label, value in known for target in _targets(label, _normal(value))]
-
-    def __bool__(self) -> bool:
-        return bool(self._targets)
+        targets = (target for label, value in known for target in _targets(label, _normal(value)))
+        self._targets = [(_without_gaps("".join(target.parts)), target) for target in targets]
 
     def hits(self, text: str) -> bool:
         text = _normal(text)
+        joined = _without_gaps(text)
         return any(
             not target.doubtful or _names_someone(text, match)
-            for target in self._targets
-            if target.probe in text
-            for match in re.finditer(target.pattern, text)
+            for probe, target in self._targets
+            if probe in joined
+            for match in re.finditer(target.pattern(target.parts), text)
         )
 
 
-def _targets(label: str, value: str) -> Iterable[_Target]:
+def is_watched(known: Iterable[Known]) -> bool:
+    """Whether the check has anything to look for among these."""
+    return any(_targets(label, _normal(value)) for label, value in known)
+
+
+def _targets(label: str, value: str) -> list[_Target]:
+    if label == "DATE":
+        return []
     parts = _PARTS.findall(value)
     whole = "".join(parts)
     if label == "NAME" and len(whole) > 1:
         if _CHINESE.fullmatch(whole):
-            return [_Target(whole[0] if " " in value else whole, " ?".join(whole), doubtful=len(whole) < 3)]
-        words = [word for word in re.split(r"[\s,^]+", value) if word]
+            return [_Target(parts, " ?".join, doubtful=len(whole) < 3)]
+        words = [word for word in _BETWEEN_WORDS.split(value) if word]
         orders = {(*words,), (*words[1:], words[0]), (words[-1], *words[:-1])}
-        spellings = [_PARTS.findall(" ".join(order)) for order in sorted(orders)]
-        return [_spelled(spelling, doubtful=len(parts) == 1) for spelling in spellings]
-    if label == "DATE" or len(whole) < MIN_CHARACTERS:
+        return [_Target(_PARTS.findall(" ".join(order)), _spelled, doubtful=len(parts) == 1) for order in orders]
+    if len(whole) < MIN_CHARACTERS:
         return []
-    if whole.isdigit() and len(whole) >= MIN_REGROUPED_DIGITS:
-        return [_Target(whole[-2:], rf"(?<!\d){'[ ().-]{0,2}'.join(whole)}(?!\d)", doubtful=False)]
-    return [_spelled(parts, doubtful=False)]
+    return [_Target(parts, _regrouped if whole.isdigit() and len(whole) >= MIN_REGROUPED_DIGITS else _spelled)]
 
 
-def _spelled(parts: list[str], doubtful: bool) -> _Target:
+def _regrouped(parts: list[str]) -> str:
+    return rf"(?<!\d){'[ ().-]{0,2}'.join(''.join(parts))}(?!\d)"
+
+
+def _spelled(parts: list[str]) -> str:
     """The parts in order, not as a piece of a longer word or number."""
     before = r"(?<!\d)(?<!\d\.)" if parts[0].isdigit() else "" if _CHINESE.match(parts[0]) else "(?<![a-z])"
     after = r"(?!\.?\d)" if parts[-1].isdigit() else "" if _CHINESE.match(parts[-1]) else "(?![a-z])"
-    return _Target(max(parts, key=len), before + _GAP.join(map(re.escape, parts)) + after, doubtful)
+    return before + _GAP.join(map(re.escape, parts)) + after
 
 
 def _names_someone(text: str, match: re.Match[str]) -> bool:

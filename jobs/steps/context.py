@@ -7,23 +7,15 @@ import pyarrow as pa
 from ...models.cohort import icd_codes
 from ...models.ich.drugs import recognise_drug
 from ...schemas.models import MODELS
-from ...schemas.staged import LEAK
 from ...schemas.table import TEXT, TEXTS
 from ...udfs.arrays import each_distinct
 from ...udfs.text.options import TextOptions
-from .patient import patients_of, scrubbed_labels
+from .patient import leak_check, scrubbed_labels
 
 
 def read_encounters(batch: pa.RecordBatch, options: TextOptions) -> dict[str, Any]:
-    patients = patients_of(batch)
-    departments = scrubbed_labels(batch["department"], options, patients)
-    pairs = zip(departments.to_pylist(), patients, strict=True)
-    return {
-        "department": departments,
-        "is_open": batch["discharged_at"].is_null(),
-        "watched": [patient.watched for patient in patients],
-        "reason": [LEAK if name and patient.watch.hits(name) else None for name, patient in pairs],
-    }
+    departments = scrubbed_labels(batch["department"], options, batch)
+    return {"department": departments, "is_open": batch["discharged_at"].is_null(), **leak_check(batch, departments)}
 
 
 def read_diagnoses(batch: pa.RecordBatch) -> dict[str, Any]:

@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...expectations.leaks import MIN_CHARACTERS
-from ...schemas.staged import LEAK
 from ...schemas.table import TEXT
 from ...schemas.vocabulary import OLDEST_AGE
 from ...udfs.arrays import Values
@@ -16,7 +15,7 @@ from ...udfs.labs.normalise import normalise_labs
 from ...udfs.text.annotator import load_annotator
 from ...udfs.text.options import TextOptions
 from ...udfs.text.spans import Note
-from .patient import Patient, patients_of, scrubbed_labels
+from .patient import leak_check, scrubbed_labels, with_patients
 
 _UNREAD = pa.array(["text", "ambiguous", "implausible"])
 _AN_AGE = r"(^|[^a-z])age([^a-z]|$)|年龄"
@@ -51,41 +50,34 @@ class ReadLabs:
     options: TextOptions
 
     def __call__(self, batch: pa.RecordBatch) -> dict[str, Any]:
-        result, patients = _without_identifiers(normalise_labs(batch), batch["name"]), patients_of(batch)
+        result = _without_identifiers(normalise_labs(batch), batch["name"])
         unnamed = pc.equal(result["specimen"].fill_null("other"), pa.scalar("other"))
         labels = {
-            "source_name": scrubbed_labels(_only(batch["name"], result["analyte"].is_null()), self.options, patients),
-            "source_unit": scrubbed_labels(_only(batch["unit"], result["unit"].is_null()), self.options, patients),
-            "source_specimen": scrubbed_labels(_only(batch["specimen"], unnamed), self.options, patients),
+            "source_name": scrubbed_labels(_only(batch["name"], result["analyte"].is_null()), self.options, batch),
+            "source_unit": scrubbed_labels(_only(batch["unit"], result["unit"].is_null()), self.options, batch),
+            "source_specimen": scrubbed_labels(_only(batch["specimen"], unnamed), self.options, batch),
         }
-        texts = self._texts(batch, _only(batch["value"], pc.is_in(result["value_status"], _UNREAD)), patients)
+        texts = self._texts(batch, _only(batch["value"], pc.is_in(result["value_status"], _UNREAD)))
         # A phone number typed as a result would be published as a number.
         values: Values = batch["value"]
         long = pc.greater_equal(pc.utf8_length(values), pa.scalar(MIN_CHARACTERS))
         numbers = _only(values, pc.and_(result["value"].is_valid(), long))
         parts: list[Values] = [part.fill_null("") for part in (*labels.values(), texts, numbers)]
-        leaving = pc.utf8_trim(pc.binary_join_element_wise(*parts, pa.scalar("|")), characters="|").to_pylist()
+        leaving = pc.utf8_trim(pc.binary_join_element_wise(*parts, pa.scalar("|")), characters="|")
         return {
             **dict(zip(result.schema.names, result.columns, strict=True)),
             **labels,
             "loinc": _only(batch["loinc"], pc.match_substring_regex(batch["loinc"], r"^\d{1,6}-\d$")),
             "text": texts,
-            "watched": [patient.watched for patient in patients],
-            "reason": [
-                LEAK if text and who.watch.hits(text) else None for text, who in zip(leaving, patients, strict=True)
-            ],
+            **leak_check(batch, _only(leaving, pc.not_equal(leaving, pa.scalar("")))),
         }
 
-    def _texts(self, batch: pa.RecordBatch, values: Values, patients: list[Patient]) -> Values:
-        texts: list[Any] = values.to_pylist()
-        places = [place for place, text in enumerate(texts) if text]
-        if not places:
+    def _texts(self, batch: pa.RecordBatch, values: Values) -> Values:
+        notes = {
+            place: Note(text, patient.known, self.key.seed(patient.id), batch["shift_days"][place].as_py())
+            for place, text, patient in with_patients(batch, values)
+        }
+        if not notes:
             return values
-        owners = batch.select(["patient_id", "shift_days"]).take(places).to_pylist()
-        notes = [
-            Note(texts[place], patients[place].known, self.key.seed(owner["patient_id"]), owner["shift_days"])
-            for place, owner in zip(places, owners, strict=True)
-        ]
-        for place, found in zip(places, load_annotator(self.options).annotate(notes), strict=True):
-            texts[place] = found.text
-        return pa.array(texts, TEXT)
+        found = dict(zip(notes, load_annotator(self.options).annotate(list(notes.values())), strict=True))
+        return pa.array([found[place].text if place in found else None for place in range(len(values))], TEXT)

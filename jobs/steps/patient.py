@@ -1,16 +1,18 @@
 """What a step knows of each row's patient: the identifiers to remove, and to check for afterwards."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
+import numpy as np
 import pyarrow as pa
 
-from ...expectations.leaks import Watch
-from ...udfs.arrays import each_distinct
-from ...udfs.intake.known import known_identifiers
-from ...udfs.text.annotator import load_annotator
+from ...expectations.leaks import Watch, is_watched
+from ...schemas.staged import LEAK
+from ...schemas.table import FLAG, TEXT
+from ...udfs.arrays import Values, each_distinct
+from ...udfs.deid.scrubber import Scrubber
+from ...udfs.intake.known import each_known, known_identifiers
 from ...udfs.text.batch import Batch
 from ...udfs.text.options import TextOptions
 from ...udfs.text.spans import Known, Note
@@ -19,20 +21,23 @@ from ...udfs.text.spans import Known, Note
 MAX_PUBLISHED_LABEL = 120
 
 
-class Patient(NamedTuple):
-    known: Sequence[Known]
-    watch: Watch
-    watched: bool
-    name_words: frozenset[str]
+class Patient:
+    """`rows` holds the identifiers in each version of the patient's row, one a line."""
+
+    def __init__(self, patient_id: str, rows: str | None) -> None:
+        self.id = patient_id
+        self.known = [*known_identifiers(rows.split("\n") if rows else ()), Known("ID", patient_id)]
+        self.watch = Watch(self.known)
+        self.watched = is_watched(self.known[:-1])
+
+    @cached_property
+    def name_words(self) -> frozenset[str]:
+        return _words(" ".join(value for label, value in self.known if label == "NAME"))
 
 
-@lru_cache(maxsize=4096)
-def _patient(patient_id: str, rows: str | None) -> Patient:
-    known = known_identifiers(rows.split("\n") if rows else ())
-    own = [*known, Known("ID", patient_id)]
-    return Patient(
-        own, Watch(own), bool(Watch(known)), _words(" ".join(value for label, value in known if label == "NAME"))
-    )
+_patient = lru_cache(maxsize=4096)(Patient)
+# Not the annotator's, which would load its vocabularies in every worker that meets a department.
+_scrubber = lru_cache(maxsize=2)(Scrubber)
 
 
 @lru_cache(maxsize=65536)
@@ -44,20 +49,42 @@ def patients_of(batch: pa.RecordBatch) -> list[Patient]:
     return list(map(_patient, batch["patient_id"].to_pylist(), batch["known"].to_pylist()))
 
 
-def scrubbed_labels(labels: pa.Array, options: TextOptions, patients: Sequence[Patient] = ()) -> pa.Array:
-    """Short labels, such as a test's name, with identifiers masked by rule. The tagger needs sentences."""
-    scrubbed = each_distinct(labels, lambda label: _scrubbed(label, options, ()), pa.string()).to_pylist()
-    for place, (label, patient) in enumerate(zip(scrubbed, patients, strict=False)):
-        if label and not patient.name_words.isdisjoint(_words(label)):
-            scrubbed[place] = _scrubbed(label, options, tuple(patient.known))
-    return pa.array(scrubbed, pa.string())
+def with_patients(batch: pa.RecordBatch, cells: Values) -> Iterator[tuple[int, str, Patient]]:
+    """Each cell that is set, with its place and its row's patient. Most results have no text, and need none."""
+    places = np.flatnonzero(cells.is_valid().to_numpy(zero_copy_only=False))
+    patients = patients_of(batch.select(["patient_id", "known"]).take(places))
+    return zip(places.tolist(), cells.take(places).to_pylist(), patients, strict=True)
+
+
+def leak_check(batch: pa.RecordBatch, leaving: Values) -> dict[str, Values]:
+    """The staged `watched` and `reason`, for the text that each row would publish."""
+    reasons: list[str | None] = [None] * len(batch)
+    for place, text, patient in with_patients(batch, leaving):
+        reasons[place] = LEAK if patient.watch.hits(text) else None
+    watched = each_distinct(batch["known"], lambda rows: is_watched(each_known(rows.split("\n") if rows else ())), FLAG)
+    return {"watched": watched.fill_null(False), "reason": pa.array(reasons, TEXT)}
+
+
+def scrubbed_labels(labels: Values, options: TextOptions, batch: pa.RecordBatch | None = None) -> Values:
+    """Short labels, such as a test's name, with identifiers masked by rule. The tagger needs sentences.
+
+    With the labels' `batch`, each patient's own name is masked too.
+    """
+    scrubbed = each_distinct(labels, lambda label: _scrubbed(label, options, ()), TEXT)
+    if batch is None or scrubbed.null_count == len(scrubbed):
+        return scrubbed
+    cells = scrubbed.to_pylist()
+    for place, label, patient in with_patients(batch, scrubbed):
+        if not patient.name_words.isdisjoint(_words(label)):
+            cells[place] = _scrubbed(label, options, tuple(patient.known))
+    return pa.array(cells, TEXT)
 
 
 @lru_cache(maxsize=65536)
 def _scrubbed(label: str, options: TextOptions, known: tuple[Known, ...]) -> str | None:
     if len(label) > MAX_PUBLISHED_LABEL:
         return None
-    found = load_annotator(options).scrubber.find(Batch([label]), [Note(label, known)], (), ())
+    found = _scrubber(options).find(Batch([label]), [Note(label, known)], (), ())
     for start, end, kind in reversed(found):
         label = f"{label[:start]}[{kind}]{label[end:]}"
     return label

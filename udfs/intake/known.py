@@ -30,6 +30,8 @@ _LABELS = [
 ]
 _GIVEN = re.compile(r"(first|given|fore)(name)?|名")
 _FAMILY = re.compile(r"(last|family|sur)(name)?|姓")
+_QUOTED = re.compile(r'"([^"]*)"(?!:)')
+_SEPARATOR = re.compile(r"[\n;；|]")
 _DATE = re.compile(r"\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}(?!\d)")
 
 
@@ -42,7 +44,11 @@ def identifier_label(column: str) -> str | None:
 
 def known_identifiers(rows: Iterable[str]) -> list[Known]:
     """The identifiers in every version of a patient's row: an old address still identifies."""
-    return list(dict.fromkeys(known for row in rows for known in _in_row(json.loads(row))))
+    return list(dict.fromkeys(each_known(rows)))
+
+
+def each_known(rows: Iterable[str]) -> Iterator[Known]:
+    return (known for row in rows for known in _in_row(json.loads(row)))
 
 
 def _in_row(cells: dict[str, str]) -> Iterator[Known]:
@@ -54,14 +60,19 @@ def _in_row(cells: dict[str, str]) -> Iterator[Known]:
             if label:
                 yield Known(label, value)
     given, family = (
-        next((cell.strip() for column, cell in cells.items() if part.fullmatch(squeezed(column)) and tidy(cell)), None)
-        for part in (_GIVEN, _FAMILY)
+        next((cells[column].strip() for column in columns if tidy(cells[column])), None)
+        for columns in _name_parts(tuple(cells))
     )
     if given and family:
         yield Known("NAME", family + given if family[0] >= "\u3400" else f"{given} {family}")
 
 
+@lru_cache(maxsize=1024)
+def _name_parts(columns: tuple[str, ...]) -> list[list[str]]:
+    return [[column for column in columns if part.fullmatch(squeezed(column))] for part in (_GIVEN, _FAMILY)]
+
+
 def _values(cell: str) -> list[str]:
     """A cell may list several values, on separate lines or as JSON."""
-    parts = re.findall(r'"([^"]*)"(?!:)', cell) if cell.startswith(('["', '{"', '[{"')) else re.split(r"[\n;；|]", cell)
+    parts = _QUOTED.findall(cell) if cell.startswith(('["', '{"', '[{"')) else _SEPARATOR.split(cell)
     return [part.strip() for part in parts if tidy(part)]
