@@ -16,9 +16,10 @@ from ..udfs.intake.rows import Intake
 from ..udfs.intake.times import Clock
 from ..udfs.keys import Key
 from .erased import without_erased
-from .frames import map_batches
+from .frames import content_hash, dealt, map_batches
 from .sources.warehouse import Warehouse
 
+_COSTLY = ("notes", "labs")
 _AGED_AT = {"notes": "written_at", "encounters": "admitted_at"}
 
 
@@ -42,7 +43,9 @@ class Records:
 
     def resolved(self, name: str) -> DataFrame:
         """`typed`, with each row's status."""
-        rows = self._patients if name == "patients" else _with_status(self.typed(name), INPUTS[name])
+        if name == "patients":
+            return without_erased(self._patients, self._erased)
+        rows = _with_status(dealt(self.typed(name), "key") if name in _COSTLY else self.typed(name), INPUTS[name])
         return without_erased(self._deferring(rows) if name == "notes" else rows, self._erased)
 
     def shifted(self, name: str) -> DataFrame:
@@ -59,8 +62,22 @@ class Records:
         return rows.withColumns(changes)
 
     def release(self) -> None:
-        if "_patients" in vars(self):
-            self._patients.unpersist()
+        for name in ("_people", "_patients"):
+            if name in vars(self):
+                vars(self)[name].unpersist()
+
+    @cached_property
+    def _people(self) -> DataFrame:
+        """Counted at once: knowing its size, Spark sends it to each task, and need not shuffle the notes again."""
+        standing = F.col("status") == PUBLISHED
+        people = self._patients.groupBy(F.col("key").alias("patient_key")).agg(
+            # From every version, and from rejected rows too: a bad birth date must not let the name through.
+            F.concat_ws("\n", F.sort_array(F.collect_set(IDENTIFIERS))).alias("known"),
+            F.max(F.when(standing, F.col("birth_date"))).alias("birth_date"),
+            F.max(F.when(standing, F.col("sex"))).alias("patient_sex"),
+        )
+        people.persist().count()
+        return people
 
     @cached_property
     def _patients(self) -> DataFrame:
@@ -79,14 +96,7 @@ class Records:
         if "patients" not in self.warehouse.tables:
             unknown = {"known": "string", "birth_date": "timestamp_ntz", "patient_sex": "string"}
             return rows.withColumns({name: F.lit(None).cast(kind) for name, kind in unknown.items()})
-        standing = F.col("status") == PUBLISHED
-        people = self._patients.groupBy(F.col("key").alias("patient_key")).agg(
-            # From every version, and from rejected rows too: a bad birth date must not let the name through.
-            F.concat_ws("\n", F.sort_array(F.collect_set(IDENTIFIERS))).alias("known"),
-            F.max(F.when(standing, F.col("birth_date"))).alias("birth_date"),
-            F.max(F.when(standing, F.col("sex"))).alias("patient_sex"),
-        )
-        return rows.join(people, "patient_key", "left")
+        return rows.join(self._people, "patient_key", "left")
 
 
 def _age(born: Column, at: Column) -> Column:
@@ -104,8 +114,7 @@ def _with_status(rows: DataFrame, table: InputTable) -> DataFrame:
     undated_deletion = deleted & F.col("updated_at").isNull()
     order = [undated_deletion, saved, deleted, ~bad]
     versions = Window.partitionBy("key").orderBy(*(column.desc_nulls_last() for column in order))
-    content = F.xxhash64(*(F.struct(F.isnull(name), name) for name in table.names))
-    ranked = rows.withColumn("content", content).withColumns(
+    ranked = rows.withColumn("content", content_hash(table.names)).withColumns(
         {
             "place": F.row_number().over(versions),
             "latest": F.rank().over(versions) == 1,
