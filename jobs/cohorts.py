@@ -8,6 +8,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from ..models.cohort import Cohort
+from .frames import union
 from .run import Run
 from .tasks import Task
 
@@ -37,16 +38,17 @@ def _stays(run: Run) -> DataFrame:
     return run.staged("owners").withColumn("stay", F.col("encounter_key"))
 
 
-def placed(run: Run, rows: DataFrame, at: Column) -> DataFrame:
-    """The rows with their time as `at`, and their `stay`."""
-    rows = rows.withColumn("at", at)
-    loose = rows.where(F.col("encounter_key").isNull()).select("key", "patient_key", "at")
+def placed(run: Run, *tables: DataFrame) -> list[DataFrame]:
+    """Each table's rows, which have their time as `at`, with their `stay`."""
+    loose = union(rows.where(F.col("encounter_key").isNull()).select("key", "patient_key", "at") for rows in tables)
     near = loose.join(_stays(run).select(*STAY, "admitted_at", "discharged_at"), "patient_key", "inner")
     during = near.where(F.col("at") >= F.col("admitted_at") - _hours(HOURS_BEFORE_ADMISSION))
     during = during.where(~after(F.col("at"), _end_of(F.col("discharged_at"))))
     likeliest = F.max(F.struct(F.col("at") >= F.col("admitted_at"), "admitted_at", "stay"))
-    homes = during.groupBy("key").agg(likeliest["stay"].alias("home"))
-    return rows.join(homes, "key", "left").withColumn("stay", F.coalesce("encounter_key", "home", F.lit("")))
+    # Written down, it is known to be small, as it usually is. Spark would otherwise shuffle every note to join it.
+    homes = run.kept("homes", during.groupBy("key").agg(likeliest["stay"].alias("home")))
+    stay = F.coalesce("encounter_key", "home", F.lit(""))
+    return [rows.join(homes, "key", "left").withColumn("stay", stay) for rows in tables]
 
 
 def members(run: Run, notes: DataFrame) -> DataFrame:
@@ -67,12 +69,16 @@ def _admits(cohort: Cohort) -> Column:
         return affirmed & mention["section"].isin(*cohort.sections) if cohort.sections else affirmed
 
     admitting = F.coalesce("note_type", F.lit("other")).isin(*_ADMITTING_TYPES) & ~F.col("is_discharge")
-    return admitting & F.exists("mentions", named)
+    # Spark reads every field of the mentions unless each is named, and runs `exists` slowly.
+    mentions = F.arrays_zip(*(F.col(f"mentions.{name}").alias(name) for name in ("concept", "assertion", "section")))
+    return admitting & F.arrays_overlap("mentions.concept", F.lit(list(cohort.concepts))) & F.exists(mentions, named)
 
 
 def _written(notes: DataFrame, tasks: Mapping[str, Task]) -> DataFrame:
-    """For each task, the last note that admits the stay, as a struct of its time."""
-    said = [F.max(F.when(_admits(task.cohort), F.struct("at"))).alias(f"{name}_said") for name, task in tasks.items()]
+    """For each task, whether a note admits the stay, and the time of the last that does."""
+    admitting = {name: _admits(task.cohort) for name, task in tasks.items()}
+    said = [F.max(admits).alias(f"{name}_said") for name, admits in admitting.items()]
+    said += [F.max(F.when(admits, F.col("at"))).alias(f"{name}_said_at") for name, admits in admitting.items()]
     # Among notes with no encounter, a summary that others follow closed an earlier stay.
     followed = (F.col("stay") == "") & after(F.max("at"), F.max(F.when(F.col("is_discharge"), F.col("at"))))
     summarised = F.max("is_discharge") & ~followed
@@ -95,20 +101,21 @@ def _labelled(run: Run) -> DataFrame:
 
 def _membership(name: str, task: Task) -> Column:
     included, excluded, rival = (F.col(f"{name}_{kind}").eqNullSafe(True) for kind in ("included", "excluded", "rival"))
-    said, label, closed = F.col(f"{name}_said"), F.col(f"{name}_label"), F.col("is_open").eqNullSafe(False)
+    said, said_at, label = (F.col(f"{name}_{part}") for part in ("said", "said_at", "label"))
+    closed = F.col("is_open").eqNullSafe(False)
     basis = (
         F.when(included & ~excluded, "code")
-        .when(said.isNotNull() & ~excluded & ~(rival & closed), "text")
+        .when(said & ~excluded & ~(rival & closed), "text")
         .when(label.isNotNull(), "label")
     )
     loose = F.col("stay") == ""
-    admitted = F.coalesce("admitted_at", F.when(loose, said["at"]).otherwise(F.col("first_at")))
+    admitted = F.coalesce("admitted_at", F.when(loose, said_at).otherwise(F.col("first_at")))
     bounded = closed | F.lit(not task.window.follows_open)
     return F.struct(
         F.lit(name).alias("task"),
         basis.alias("cohort_basis"),
         label.alias("label"),
         bounded.alias("bounded"),
-        F.when(loose, said["at"] - _hours(24 * DAYS_WITHOUT_ENCOUNTER)).alias("since"),
+        F.when(loose, said_at - _hours(24 * DAYS_WITHOUT_ENCOUNTER)).alias("since"),
         F.when(bounded, _end_of(admitted) + _hours(task.window.hours)).alias("until"),
     )

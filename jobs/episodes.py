@@ -12,35 +12,49 @@ from ..models.cohort import Window
 from ..schemas.limits import MAX_EPISODE_NOTES, MAX_EPISODE_ROWS
 from ..schemas.staged import EPISODE, GATHERED, REJECTED
 from .cohorts import STAY, after, members, placed
+from .frames import content_hash, dealt
 from .links import accounted, published
 from .run import Run
 from .vectors import with_vectors
 
-_MEMBER = ["task", *STAY]
+MEMBER = ["task", *STAY]
 
 
 def episodes(run: Run) -> DataFrame:
-    """One row a task and a member of its cohort, with its `episode`."""
-    notes = placed(run, published(run, "notes"), F.col("written_at"))
-    cohorts = run.kept("members", members(run, notes))
-    labs = placed(run, published(run, "labs"), F.coalesce("collected_at", "resulted_at"))
+    """One row a task and a member of its cohort, with its `episode`, and a `digest` of what its score rests on."""
+    notes, labs = placed(
+        run,
+        published(run, "notes").withColumn("at", F.col("written_at")),
+        published(run, "labs").withColumn("at", F.coalesce("collected_at", "resulted_at")),
+    )
+    cohorts = run.kept("members", _described(run, members(run, notes)))
     readable = _within(notes, cohorts, F.col("at")).where(_by_task(run, _reads_note))
     timed = F.when(~_by_task(run, _is_endless), F.coalesce("resulted_at", "collected_at"))
     reported = _within(labs, cohorts, timed).where(_by_task(run, _reads_lab))
     taken = run.standing("medications").where(F.col("drug").isNotNull()).withColumn("at", F.col("started_at"))
-    taken = taken.join(cohorts.select(*_MEMBER, "until"), "patient_key", "inner")
+    taken = taken.join(cohorts.select(*MEMBER, "until"), "patient_key", "inner")
     parts = [
         _gathered(with_vectors(run, readable), "notes", MAX_EPISODE_NOTES),
         _gathered(reported, "labs", MAX_EPISODE_ROWS),
         _gathered(taken.where(~after(F.col("at"), F.col("until"))), "drugs", MAX_EPISODE_ROWS),
     ]
-    whole = reduce(lambda left, right: left.join(right, _MEMBER, "left"), parts, cohorts)
-    sexes = run.standing("patients").select(F.col("key").alias("patient_key"), "sex")
-    whole = (
-        whole.join(sexes, "patient_key", "left").join(_lost(run, cohorts), STAY, "left").fillna(0, ["notes_rejected"])
-    )
+    whole = reduce(lambda left, right: left.join(right, MEMBER, "left"), parts, dealt(cohorts, *MEMBER))
     names = [field.name for field in EPISODE]
-    return whole.withColumn("episode", F.struct(*names)).drop(*names)
+    content = content_hash(f"{name}_hash" if name in GATHERED else name for name in names)
+    made = {"episode": F.struct(*names), "digest": F.xxhash64(content, F.lit(run.scoring))}
+    return whole.withColumns(made).drop(*names)
+
+
+def _described(run: Run, cohorts: DataFrame) -> DataFrame:
+    """Adds `sex` and `notes_rejected`. A rejected note keeps no time, so one with no encounter counts for all stays."""
+    sexes = run.standing("patients").select(F.col("key").alias("patient_key"), "sex")
+    rejected = accounted(run, "notes").where(F.col("status") == REJECTED)
+    lost = rejected.groupBy("patient_key", F.coalesce("encounter_key", F.lit("")).alias("stay")).count()
+    own = lost.where(F.col("stay") != "").withColumnRenamed("count", "own")
+    loose = lost.where(F.col("stay") == "").select("patient_key", F.col("count").alias("loose"))
+    found = cohorts.join(own, STAY, "left").join(loose, "patient_key", "left").fillna(0, ["own", "loose"])
+    found = found.withColumn("notes_rejected", (F.col("own") + F.col("loose")).cast("int")).drop("own", "loose")
+    return found.join(sexes, "patient_key", "left")
 
 
 def _by_task(run: Run, reads: Callable[[Window], Column]) -> Column:
@@ -62,22 +76,16 @@ def _is_endless(window: Window) -> Column:
 
 
 def _within(rows: DataFrame, cohorts: DataFrame, time: Column) -> DataFrame:
-    theirs = rows.join(cohorts.select(*_MEMBER, "since", "until", "bounded"), STAY, "inner")
+    theirs = rows.join(cohorts.select(*MEMBER, "since", "until", "bounded"), STAY, "inner")
     return theirs.where(~after(time, F.col("until")) & ~after(F.col("since"), time))
 
 
 def _gathered(rows: DataFrame, name: str, limit: int) -> DataFrame:
     """Each member's rows as one array. Past the limit the middle goes, so that no stay outgrows an executor."""
-    ordered = Over.partitionBy(*_MEMBER).orderBy("at", "key")
-    place, count = F.row_number().over(ordered), F.count("*").over(Over.partitionBy(*_MEMBER))
+    ordered = Over.partitionBy(*MEMBER).orderBy("at", "key")
+    place, count = F.row_number().over(ordered), F.count("*").over(Over.partitionBy(*MEMBER))
     ends = rows.withColumn("kept", F.least(place, count - place + 1) <= limit // 2).where("kept")
-    evidence = F.struct("key", "at", *(field for field, _ in GATHERED[name]))
-    return ends.groupBy(*_MEMBER).agg(F.collect_list(evidence).alias(name))
-
-
-def _lost(run: Run, cohorts: DataFrame) -> DataFrame:
-    """A rejected note keeps no time, so one with no encounter may belong to any of its patient's stays."""
-    rejected = accounted(run, "notes").where(F.col("status") == REJECTED).select("patient_key", "encounter_key")
-    theirs = rejected.join(cohorts.select(*STAY).distinct(), "patient_key", "inner")
-    theirs = theirs.where(F.coalesce(F.col("encounter_key") == F.col("stay"), F.lit(True)))
-    return theirs.groupBy(*STAY).agg(F.count("*").cast("int").alias("notes_rejected"))
+    fields = ["key", "at", *(field for field, _ in GATHERED[name])]
+    content = content_hash(["key", "at", "digest"] if name == "notes" else fields)
+    gathered = F.collect_list(F.struct(*fields)).alias(name)
+    return ends.groupBy(*MEMBER).agg(gathered, F.bit_xor(content).alias(f"{name}_hash"))

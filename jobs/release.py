@@ -11,11 +11,11 @@ def release() -> str:
 
 
 @cache
-def code_digest() -> str:
+def code_digest(*folders: str) -> str:
     """Changes with any rule, vocabulary or weight, so that no result is reused across a change of them."""
-    digest, jobs = hashlib.sha256(release().encode()), Path(__file__).parent
-    for folder in (jobs.parent / "udfs", jobs.parent / "expectations", jobs / "steps"):
-        for path in sorted(folder.rglob("*")):
+    digest, root = hashlib.sha256(release().encode()), Path(__file__).parents[1]
+    for folder in folders:
+        for path in sorted((root / folder).rglob("*")):
             if path.is_file() and path.suffix != ".pyc":
                 digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -1,15 +1,16 @@
-"""Spares the text pass the notes that the current version has already read."""
+"""Spares the text pass the notes, and the models the episodes, that the current version has already read."""
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from ..schemas.staged import DEFERRED, PUBLISHED
+from .episodes import MEMBER
+from .steps.scores import RESULTS
 
 # Between `marked` and `merged` only: the note's earlier row stands in for this one.
 REUSED = "reused"
 
 _READ_FROM = (
-    "text",
     "known",
     "author",
     "birth_date",
@@ -24,7 +25,7 @@ _READ_FROM = (
 
 def digested(notes: DataFrame, reading: str) -> DataFrame:
     """Adds a hash, keyed through the patient's salt, of all that a note's result depends on."""
-    digest = F.sha2(F.to_json(F.struct("salt", F.lit(reading), *_READ_FROM, "filled")), 256)
+    digest = F.sha2(F.to_json(F.struct("salt", F.lit(reading), F.sha2("text", 256), *_READ_FROM, "filled")), 256)
     return notes.withColumn("digest", F.when(F.col("status") == PUBLISHED, digest))
 
 
@@ -47,3 +48,16 @@ def merged(fresh: DataFrame, earlier: DataFrame) -> DataFrame:
     reused = fresh.where(F.col("status") == REUSED).select("key")
     kept = _read(earlier).join(reused, "key", "left_semi")
     return fresh.where(F.col("status") != REUSED).unionByName(kept)
+
+
+def with_earlier_scores(episodes: DataFrame, scores: DataFrame) -> DataFrame:
+    """Adds the `earlier` results of an unchanged episode, which then travels on only if a label needs it kept."""
+    scores = scores.where(F.col("status") != "failed").withColumn("stay", F.coalesce("encounter_key", F.lit("")))
+    before = scores.select(*MEMBER, F.col("digest").alias("before"), F.struct(*RESULTS).alias("earlier"))
+    unchanged = F.col("digest").eqNullSafe(F.col("before"))
+    return episodes.join(before, MEMBER, "left").withColumns(
+        {
+            "earlier": F.when(unchanged, F.col("earlier")),
+            "episode": F.when(~unchanged | F.col("label").isNotNull(), F.col("episode")),
+        }
+    )

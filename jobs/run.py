@@ -63,13 +63,20 @@ class Run:
         shaping = self.settings.model_dump_json(include={"note_types", "keep_real_dates", "timezone", "date_order"})
         return self.signature(shaping, self.options, self.pipelines.version)
 
+    @cached_property
+    def scoring(self) -> str:
+        """Changes with anything, other than an episode, that would change its score."""
+        versions = [task.scorer.version for task in self.tasks.values()]
+        return self.signature(code_digest("models", "schemas"), versions, self.settings.fuo.bert)
+
     @property
     def windowed(self) -> bool:
         """Notes that were read in another way cannot stay as they are, so then `since` and `until` do not hold."""
         return self.manifest.get("reading", self.reading) == self.reading
 
     def signature(self, *parts: object) -> str:
-        return self.key.pseudonym("settings", hashlib.sha256(repr((code_digest(), parts)).encode()).hexdigest())
+        code = code_digest("udfs", "expectations", "jobs/steps")
+        return self.key.pseudonym("settings", hashlib.sha256(repr((code, parts)).encode()).hexdigest())
 
     def stage(self, name: str, frame: DataFrame | None) -> None:
         """Writes a staged table. None stands for a table that the source does not have."""

@@ -8,9 +8,9 @@ from pyspark.sql import functions as F
 
 from ..schemas.staged import PUBLISHED, STAGED
 from .episodes import episodes
-from .frames import map_batches, spread
+from .frames import map_batches, side_by_side, spread
 from .links import contested, owners
-from .reuse import digested, marked, merged
+from .reuse import digested, marked, merged, with_earlier_scores
 from .run import Run
 from .site import eeg_weights
 from .steps.context import read_diagnoses, read_encounters, read_labels, read_medications
@@ -23,7 +23,7 @@ from .storage.store import s3_options
 
 Counts = dict[str, int]
 
-NOTES_AT_A_TIME = 256
+NOTES_AT_A_TIME = 1000
 ROWS_AT_A_TIME = 10_000
 
 
@@ -45,7 +45,7 @@ def notes(run: Run) -> Counts:
 
 
 def labs(run: Run) -> Counts:
-    _stage_table(run, "labs", ReadLabs(run.key, run.options))
+    run.stage("labs", _table(run, "labs", ReadLabs(run.key, run.options)))
     return {}
 
 
@@ -56,30 +56,37 @@ def eeg(run: Run) -> Counts:
         return spread(rows.join(earlier.select("key", F.struct("digest", *RESULTS).alias("earlier")), "key", "left"))
 
     step = ReadRecordings(run.key, run.settings.source, eeg_weights(run.settings), s3_options(run.spark))
-    _stage_table(run, "eeg", step, with_earlier)
+    run.stage("eeg", _table(run, "eeg", step, with_earlier))
     if not run.has("eeg"):
         return {}
     return {"recordings_read": run.standing("eeg").join(earlier, ["key", "digest"], "left_anti").count()}
 
 
 def score(run: Run) -> Counts:
-    _stage_table(run, "patients", lambda _: {})
-    _stage_table(run, "encounters", partial(read_encounters, options=run.options))
-    _stage_table(run, "diagnoses", read_diagnoses)
-    _stage_table(run, "medications", read_medications)
-    _stage_table(run, "labels", partial(read_labels, options=run.options))
+    steps: dict[str, Step] = {
+        "patients": lambda _: {},
+        "encounters": partial(read_encounters, options=run.options),
+        "diagnoses": read_diagnoses,
+        "medications": read_medications,
+        "labels": partial(read_labels, options=run.options),
+    }
+    frames = {name: _table(run, name, step) for name, step in steps.items()}
+    side_by_side(partial(run.stage, name, frame) for name, frame in frames.items())
     run.stage("owners", owners(run))
     run.stage("contested", contested(run))
     scorers = {name: task.scorer for name, task in run.tasks.items()}
-    run.stage("scores", map_batches(episodes(run), partial(score_batch, scorers=scorers), STAGED["scores"]))
-    return {}
+    earlier = run.earlier("scores")
+    gathered = with_earlier_scores(episodes(run), earlier) if run.had("scores") else episodes(run)
+    run.stage("scores", map_batches(gathered, partial(score_batch, scorers=scorers), STAGED["scores"]))
+    changed = run.staged("scores").join(earlier, ["task", "patient_key", "digest"], "left_anti")
+    return {"episodes_scored": changed.count()}
 
 
-def _stage_table(
+def _table(
     run: Run, name: str, step: Step, prepare: Callable[[DataFrame], DataFrame] = lambda rows: rows
-) -> None:
+) -> DataFrame | None:
     present = name in run.records.warehouse.tables
-    run.stage(name, _stepped(prepare(run.records.shifted(name)), name, step, ROWS_AT_A_TIME) if present else None)
+    return _stepped(prepare(run.records.shifted(name)), name, step, ROWS_AT_A_TIME) if present else None
 
 
 def _stepped(rows: DataFrame, name: str, step: Step, size: int) -> DataFrame:

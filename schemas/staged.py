@@ -91,7 +91,7 @@ STAGED = {name: pa.unify_schemas([ACCOUNT, pa.schema(content)]) for name, conten
     # One row a task and a member of its cohort. Only a labelled one keeps its `episode`, for training.
     "scores": pa.schema(
         [
-            *(("task", TEXT), ("label", TEXT), ("episode", EPISODE)),
+            *(("task", TEXT), ("label", TEXT), ("episode", EPISODE), ("digest", pa.int64())),
             *_fields(outputs.SCORED),
             *((task, pa.struct(_fields([*model.facts, *model.decision]))) for task, model in MODELS.items()),
         ]

@@ -1,7 +1,9 @@
 import csv
 import random
+import shutil
 import stat
 from datetime import date, timedelta
+from importlib.resources import files
 from itertools import pairwise
 
 import pytest
@@ -31,12 +33,14 @@ def test_an_increment_and_an_erasure_equal_a_full_run_of_what_is_left(spark, pub
         ward.note("open-2", "open", ward.SMALL, "open", "CT report", "2024-03-08 10:00", updated_at="2024-04-01 10:00"),
         ward.note("late", "7", "Has a cough.", at="2023-01-01", updated_at="2024-04-01 11:00"),
     ]
+    tables["labs"] = [row | {"value": "1.0"} if row["patient_id"] == "inr" else row for row in tables["labs"]]
+    tables["medications"] = [row | {"name": "Saline"} for row in tables["medications"]]
     night = load_settings(
         source=write_source(tmp_path / "night", **tables), out=published, since="2024-04-01", until="2024-04-02"
     )
-    assert pipeline.run(spark, night).counts["notes_read"] == 2
+    assert pipeline.run(spark, night).counts == {"notes_read": 2, "episodes_scored": 3}
     plans = {row["patient_key"]: row["plan"] for row in read_table(published, "scores_ich")}
-    assert plans[pseudonym("patient", "open")] == "IIB"
+    assert {plans[pseudonym("patient", name)] for name in ("open", "inr", "warfarin")} == {"IIB"}
 
     left = {name: [row for row in reversed(rows) if row.get("patient_id") != ward.ZEB] for name, rows in tables.items()}
     partitions = spark.conf.get("spark.sql.shuffle.partitions")
@@ -44,6 +48,20 @@ def test_an_increment_and_an_erasure_equal_a_full_run_of_what_is_left(spark, pub
     pipeline.run(spark, load_settings(source=write_source(tmp_path / "left", **left), out=tmp_path / "full"))
     spark.conf.set("spark.sql.shuffle.partitions", partitions)
     assert all_tables(published) == all_tables(tmp_path / "full")
+
+
+def test_scores_are_reused_until_the_rules_change(spark, first, published, tmp_path):
+    def scored(run_id, config=None):
+        settings = load_settings(config, source=first.source, out=published)
+        run, _ = open_run(spark, settings, run_id)
+        shutil.copytree(published / "current", run.staging.path("version"))
+        return stages.score(run)["episodes_scored"]
+
+    shipped = files("nightrounds.models.ich").joinpath("rules.toml").read_text("utf-8")
+    (tmp_path / "rules.toml").write_text(shipped.replace(">= 30", ">= 31"), encoding="utf-8")
+    (tmp_path / "site.toml").write_text('[ich]\nrules = "rules.toml"\n')
+    assert scored("same") == 0
+    assert scored("other", tmp_path / "site.toml") == first.summary.counts["episodes_scored"] > 0
 
 
 def test_identify_traces_pseudonyms_and_writes_a_private_worklist(spark, first, tmp_path):

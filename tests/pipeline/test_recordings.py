@@ -15,7 +15,7 @@ def test_a_source_of_recordings_alone_runs_and_an_unchanged_file_is_not_read_aga
     settings = load_settings(source=source, out=out)
 
     summary = pipeline.run(spark, settings)
-    assert (summary.counts, summary.leak_check) == ({"recordings_read": 2}, "not checked")
+    assert (summary.counts, summary.leak_check) == ({"recordings_read": 2, "episodes_scored": 0}, "not checked")
     assert {(row["key"], row["reason"]) for row in read_table(out, "rejects")} == {
         (pseudonym("eeg", 2), "not_edf"),
         (pseudonym("eeg", 3), "missing_file"),
