@@ -18,6 +18,7 @@ def index_frames(reports: DataFrame) -> dict[str, DataFrame]:
     """The index's tables. `reports` has the staged notes' columns, and `eeg_keys`."""
     count, characters = reports.agg(F.count("key"), F.sum("characters")).collect()[0]
     blocks = block_count(count, characters or 0)
+    reports = reports if count else reports.limit(0)  # Spark would read every note to find that none is a report.
     dealt = reports.withColumn("block", (F.crc32(F.col("key").cast("binary")) % blocks).cast("int"))
     listed = dealt.select(
         F.col("key").alias("note_key"),

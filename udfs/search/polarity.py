@@ -1,6 +1,8 @@
 """What a report asserts of the words that no concept covers, by the text pass's own cues and scopes."""
 
 import re
+from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +10,7 @@ from numpy.typing import NDArray
 from ...schemas.vocabulary import ASSERTIONS
 from ..text.assertion import assert_terms
 from ..text.batch import DIGIT, HAN, LETTER, Batch, Offsets
+from ..text.columns import rows_of
 from ..text.cues import cue_list
 from ..text.phrases import words_of
 from ..text.spans import Term
@@ -18,6 +21,7 @@ _ASKED = re.compile("rule out|r/o|to exclude|evaluat|assess|work|screen|whether|
 _LIKELY = re.compile("^(?:most )?(?:probabl|presum|likely)|很可能")
 
 
+@lru_cache(maxsize=4096)
 def tier_of(assertion: str, cue: str | None) -> int:
     """A cohort parts what the text pass calls possible: "to rule out" only asks, and "probable" is a diagnosis."""
     if assertion == "possible" and cue:
@@ -49,7 +53,7 @@ def word_tiers(batch: Batch, sentence_starts: Offsets, in_mention: NDArray[np.ui
     steps = np.diff((is_free & is_word & has_cue[sentence]).astype(np.int8), prepend=0, append=0)
     starts = words.start[steps[:-1] == 1]
     ends = batch.tokens.end[np.searchsorted(batch.tokens.start, words.start[steps[1:] == -1])]
-    terms = [Term(a, b, "symptom", None, _NO_CODES) for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+    terms = rows_of(Term, zip(starts.tolist(), ends.tolist(), repeat("symptom"), repeat(None), repeat(_NO_CODES)))
     sentences = [(start, start) for start in sentence_starts.tolist()]
     tiers = [tier_of(said.assertion, said.cue) for said in assert_terms(batch, terms, sentences, ())]
     return painted(len(batch.text), starts, ends, np.array(tiers, dtype=np.uint8))

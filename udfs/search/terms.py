@@ -8,6 +8,7 @@ import Stemmer
 
 from ..concepts.words import lemma
 from ..text.batch import DIGIT, HAN, LETTER, Batch, Offsets
+from ..text.columns import distinct
 
 # These open the terms that are no words. No word holds either.
 CONCEPT, FACT = "=", "#"
@@ -19,7 +20,6 @@ _STOP_WORDS = frozenset(
     then but if not no also into such so can may will would should could""".split()  # noqa: SIM905
 )
 _LONGEST_WORD = 40
-_WEIGHTS = np.random.default_rng(0).integers(1, 2**63, size=_LONGEST_WORD, dtype=np.uint64) | np.uint64(1)
 _STEMMER = Stemmer.Stemmer("english", 0)
 
 
@@ -42,29 +42,15 @@ def stem(word: str) -> str:
 
 
 def terms_of(batch: Batch) -> Terms:
-    start, end, kind = batch.tokens
-    single = ((kind == LETTER) | (kind == DIGIT) | (kind == HAN)) & (end - start <= _LONGEST_WORD)
+    (start, end, kind), types, text = batch.tokens, batch.types, batch.plain
+    singles = np.flatnonzero((kind == LETTER) | (kind == DIGIT) | (kind == HAN))
     pairs = np.flatnonzero((kind[:-1] == HAN) & (kind[1:] == HAN) & (end[:-1] == start[1:]))
-    start, end = np.concatenate((start[single], start[pairs])), np.concatenate((end[single], end[pairs + 1]))
-    is_pair = np.arange(len(start)) >= len(start) - len(pairs)
-    distinct, spelling = np.unique(_hashes(batch, start, end), return_inverse=True)
-    example = np.empty(len(distinct), dtype=np.int64)
-    example[spelling] = np.arange(len(start))
-    text, numbers = batch.plain, {"": 0}
-    places = zip(start[example].tolist(), end[example].tolist(), strict=True)
-    stems = [numbers.setdefault(stem(text[a:b]), len(numbers)) for a, b in places]
-    number = np.array(stems, dtype=np.int64)[spelling]
+    examples, pair_types = distinct((types.of_token[pairs] * len(types.text) + types.of_token[pairs + 1]).view("u8"))
+    numbers = {"": 0}
+    named = (stem(word) if len(word) <= _LONGEST_WORD else "" for word in types.text)
+    stems = np.array([numbers.setdefault(name, len(numbers)) for name in named], dtype=np.int64)
+    number = np.concatenate((stems[types.of_token[singles]], len(numbers) + pair_types))
+    names = [*numbers, *(text[at : at + 2] for at in start[pairs[examples]].tolist())]
+    start, end = np.concatenate((start[singles], start[pairs])), np.concatenate((end[singles], end[pairs + 1]))
     kept = number > 0
-    return Terms(start[kept], end[kept], number[kept] - 1, list(numbers)[1:], is_pair[kept])
-
-
-def _hashes(batch: Batch, start: Offsets, end: Offsets) -> np.ndarray:
-    points = batch.plain_points
-    hashes = points[start] * _WEIGHTS[0]
-    longer = np.arange(len(start))
-    for place in range(1, _LONGEST_WORD):
-        longer = longer[start[longer] + place < end[longer]]
-        if not len(longer):
-            break
-        hashes[longer] += points[start[longer] + place] * _WEIGHTS[place]
-    return hashes
+    return Terms(start[kept], end[kept], number[kept] - 1, names[1:], number[kept] >= len(numbers))
