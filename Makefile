@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install demo test test-all services lint docs constraints java
+.PHONY: install demo test test-all services benchmark lint docs constraints java
 
 install: .venv/installed
 
@@ -12,13 +12,17 @@ demo: java install
 test: java .venv/installed-dev
 	$(BIN)/pytest -q -m "not (extras or services or slow)"
 
-# What `test` leaves out, and `test` itself. It installs Airflow, PostgreSQL, a browser and the training extras.
+# What `test` leaves out, and `test` itself. It installs Airflow, PostgreSQL, Spark NLP, a browser and the training extras.
 test-all: test services .venv/installed-extras
 	.ci/install-browser
 	$(BIN)/pytest -q -m "extras or services or slow"
 
 services: install
 	.ci/install-services
+
+# CORPORA is the folder of corpora; FLAGS go to `python -m benchmarks`.
+benchmark: java .venv/installed-dev
+	$(BIN)/python -m benchmarks $(CORPORA) $(FLAGS)
 
 lint: services .venv/installed-extras
 	$(BIN)/ruff check .

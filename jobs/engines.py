@@ -62,7 +62,8 @@ def _require(network: str) -> None:
 
 
 def _spark(settings: Settings) -> "SparkSession":
-    from .spark_nlp.jars import spark_nlp, started
+    from .spark_nlp.jars import require_jars, started
 
-    spark_nlp(spark := started(settings))
+    spark = started(settings)
+    require_jars()
     return spark

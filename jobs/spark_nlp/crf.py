@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 from pyspark.ml import PipelineModel
 from pyspark.ml.feature import Word2Vec
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from ...models.neural.examples import Example, labels_of
 from ...models.neural.recipe import Recipe
 from ...models.neural.train import Trained
-from ...udfs.neural.passages import forms_of
 from ...udfs.neural.scheme import BIO, Scheme
 from ...udfs.text.spans import Span
 from ..steps.chunks import units_of
@@ -23,7 +22,10 @@ from .pipelines import Pipelines, text_frame
 from .stages import chunker, fitted, save, tokenised, wired
 
 EPOCHS = 30
-_DIMENSIONS = 64
+_DIMENSIONS = 32
+_C0_A_TOKEN = 2
+# A model that keeps every feature takes minutes to load.
+_LEAST_WEIGHT = 0.005
 
 
 def train_crf(spark: SparkSession, examples: Sequence[Example], recipe: Recipe, folder: Path) -> Trained:
@@ -35,12 +37,12 @@ def train_crf(spark: SparkSession, examples: Sequence[Example], recipe: Recipe, 
     every = PipelineModel(opening).transform(text_frame(spark, [*texts, *recipe.notes]))
     vectors = _word_vectors(every, recipe.seed, folder)
     notes = _labelled(PipelineModel(opening).transform(text_frame(spark, texts)), examples)
-    # NerCrf insists on parts of speech, and only the model hub has a tagger for them. Word shapes stand in.
-    parts = annotator.PerceptronApproach().setPosColumn("shape").setIterations(1)
-    parts = wired(parts, "passage", "token", output="part").fit(notes)
+    parts = _no_parts_of_speech(PipelineModel(opening).transform(text_frame(spark, ["a"])))
     recipe.say(f"NerCrf, for up to {epochs} epochs.")
-    crf = annotator.NerCrfApproach().setLabelColumn("label").setMaxEpochs(epochs).setRandomSeed(recipe.seed)
-    crf = wired(crf, "passage", "token", "part", "vector", output="tag")
+    # Its step is the count of passages over twice c0, so its own large c0 learns nothing from a few hundred notes.
+    c0 = _C0_A_TOKEN * notes.agg(F.sum(F.size("token"))).collect()[0][0]
+    crf = annotator.NerCrfApproach().setLabelColumn("label").setMaxEpochs(epochs).setC0(c0)
+    crf = wired(crf.setMinW(_LEAST_WEIGHT).setRandomSeed(recipe.seed), "passage", "token", "part", "vector", output="tag")
     save([*opening, vectors, parts, crf.fit(parts.transform(vectors.transform(notes))), chunker()], folder)
     return Trained(Pipelines(spark, [str(folder)]).spans, {"epochs": epochs})
 
@@ -60,22 +62,31 @@ def _word_vectors(notes: DataFrame, seed: int, folder: Path) -> Any:
         return wired(table, "passage", "token", output="vector").fit(notes)
 
 
+def _no_parts_of_speech(note: DataFrame) -> Any:
+    """NerCrf insists on them, and only the model hub has a tagger for them. This one gives every word the same."""
+    from sparknlp import annotator
+
+    trainer = annotator.PerceptronApproach().setPosColumn("given").setIterations(1)
+    note = note.select("*", _annotations(F.array(F.lit("X")), "pos", "given"))
+    return wired(trainer, "passage", "token", output="part").fit(note)
+
+
 def _labelled(notes: DataFrame, examples: Sequence[Example]) -> DataFrame:
-    """Adds `label` and `shape`, which annotate each of Spark NLP's own tokens."""
+    """Adds `label`, with a tag for each of Spark NLP's own tokens."""
     scheme, rows = Scheme(BIO, labels_of(examples)), []
-    for place, begins, ends, words in notes.select("place", "token.begin", "token.end", "token.result").collect():
-        units = units_of(examples[place].text)
+    for place, begins, ends in notes.select("place", "token.begin", "token.end").collect():
+        units = units_of(examples[place].text).tolist()
         spans = [Span(units[start], units[end], label) for start, end, label in examples[place].spans]
         tags = scheme.tags(np.array(begins, np.int64), np.array(ends, np.int64) + 1, spans)
-        rows.append((place, [scheme.names[tag] for tag in tags], [forms_of(word)[-1] for word in words]))
-    known = notes.sparkSession.createDataFrame(rows, "place int, label array<string>, shape array<string>")
-    notes = notes.join(known, "place", "inner").where(F.size("token") > 0).orderBy("place").coalesce(1)
-    return notes.withColumns({"label": _annotations("label", "named_entity"), "shape": _annotations("shape", "pos")})
+        rows.append((place, [scheme.names[tag] for tag in tags]))
+    notes = notes.join(notes.sparkSession.createDataFrame(rows, "place int, tags array<string>"), "place", "inner")
+    notes = notes.where(F.size("token") > 0).orderBy("place")
+    return notes.select("*", _annotations(F.col("tags"), "named_entity", "label"))
 
 
-def _annotations(results: str, kind: str) -> Any:
-    def annotation(token: Any, result: Any) -> Any:
+def _annotations(results: Column, kind: str, name: str) -> Column:
+    def annotation(token: Column, result: Column) -> Column:
         metadata = F.map_concat(token["metadata"], F.create_map(F.lit("word"), token["result"]))
         return token.withField("annotatorType", F.lit(kind)).withField("result", result).withField("metadata", metadata)
 
-    return F.zip_with("token", results, annotation).alias(results, metadata={"annotatorType": kind})
+    return F.zip_with("token", results, annotation).alias(name, metadata={"annotatorType": kind})

@@ -1,7 +1,6 @@
 """Putting Spark NLP's jars on Spark's class path, when the settings name a pipeline."""
 
 from pathlib import Path
-from types import ModuleType
 
 import pyspark
 from pyspark.sql import SparkSession
@@ -19,7 +18,7 @@ def conf_for(settings: Settings) -> dict[str, str]:
 
 def started(settings: Settings) -> SparkSession:
     """The running session, or a local one with the jars."""
-    return SparkSession.getActiveSession() or session.start(None, **_conf(settings))
+    return SparkSession.getActiveSession() or session.start(None, small=False, **_conf(settings))
 
 
 def _conf(settings: Settings) -> dict[str, str]:
@@ -39,15 +38,14 @@ def coordinate() -> str:
     return f"com.johnsnowlabs.nlp:spark-nlp_{scala}:{sparknlp.version()}"
 
 
-def spark_nlp(spark: SparkSession) -> ModuleType:
-    """The Python package, once the JVM is known to have its other half."""
-    import sparknlp
+def require_jars() -> None:
+    """That the running JVM has the Python package's other half."""
+    import sparknlp.base
 
     try:
-        spark._jvm.com.johnsnowlabs.nlp.DocumentAssembler()  # pyright: ignore[reportOptionalMemberAccess, reportAttributeAccessIssue, reportCallIssue]
+        sparknlp.base.DocumentAssembler()
     except Exception:  # A missing class is a TypeError, and one of another Scala a Java error.
         raise SettingsError(
             f"Spark has no Spark NLP for its Scala. Name a folder with the jars of {coordinate()} in `spark_nlp.jars`. "
             "Under spark-submit, or in a session of your own, give them with --packages or --jars."
         ) from None
-    return sparknlp

@@ -14,7 +14,7 @@ from ...schemas.staged import PUBLISHED
 from ...udfs.text.spans import Span
 from ..steps.chunks import MisplacedChunk, spans_of
 from ..storage.store import spark_path, store_for
-from .jars import spark_nlp
+from .jars import require_jars
 
 # Our columns travel under one name, which no pipeline will use for its own.
 _OURS = "nightrounds_row"
@@ -23,16 +23,18 @@ _OURS = "nightrounds_row"
 class Pipeline:
     """One saved PipelineModel that starts from a DocumentAssembler."""
 
-    def __init__(self, spark: SparkSession, path: str) -> None:
+    def __init__(self, path: str) -> None:
         from pyspark.ml import PipelineModel
+        from sparknlp.base import DocumentAssembler
 
-        library, self._path = spark_nlp(spark), path
+        require_jars()
+        self._path = path
         try:
             stages: list[Any] = PipelineModel.load(spark_path(path)).stages
         except Exception as error:
             cause = str(getattr(error, "java_exception", error)).splitlines()[0][:300]
             raise SettingsError(f"Spark NLP cannot load the pipeline {path}: {cause}") from None
-        if not isinstance(stages[0], library.base.DocumentAssembler):
+        if not isinstance(stages[0], DocumentAssembler):
             raise SettingsError(f"The pipeline {path} must start with a DocumentAssembler.")
         # A finisher would drop the annotations, and their offsets with them.
         self._stages = [stage for stage in stages if not type(stage).__name__.endswith("Finisher")]
@@ -70,7 +72,7 @@ class Pipelines:
 
     @cached_property
     def loaded(self) -> list[Pipeline]:
-        return [Pipeline(self._spark, path) for path in self._paths]
+        return [Pipeline(path) for path in self._paths]
 
     def with_chunks(self, notes: DataFrame) -> DataFrame:
         """Adds `chunks`, for the notes that are to be read."""
@@ -98,7 +100,7 @@ def text_frame(spark: SparkSession, texts: Sequence[str]) -> DataFrame:
     return spark.createDataFrame(rows, "place int, text string")
 
 
-def pipeline_version(spark: SparkSession | None, path: str) -> str:
+def pipeline_version(spark: SparkSession, path: str) -> str:
     """Spark writes the time and the ids of the stages into the metadata at every save."""
     store, folder = store_for(spark, path), f"{path}/metadata"
     parts = sorted(name for name in store.names(folder) if name.startswith("part-"))

@@ -12,7 +12,9 @@ from .pipelines import text_frame
 # Spark NLP's BERT drops all that follows its 512th piece, and its sentence splitter cuts only at spaces. A passage
 # ends at a sentence if it can, and is so short that it cannot have more pieces than that.
 _PASSAGE = r"(?s)(?=\S)(?:.{1,400}+\z|.{1,399}(?:[\n。！？]|[.!?](?=\s))|.{1,399}[\s，；、]|.{1,400})"
-_TOKEN = r"[\p{L}\p{M}&&[^\p{IsHan}]]+|\d+|[^\s\p{Z}\p{C}]"
+_LETTER = r"[\p{L}\p{M}&&[^\p{IsHan}]]"
+# Tokens are runs of letters, runs of digits and single characters. No cut falls inside a character of two units.
+_BETWEEN = rf"(?![\uDC00-\uDFFF])(?:[\p{{Z}}\p{{C}}]+|(?<!{_LETTER}|\d)|(?<={_LETTER})(?!{_LETTER})|(?<=\d)(?!\d))"
 MOST_PIECES = 512
 
 
@@ -21,12 +23,11 @@ def tokenised() -> list[Any]:
     from sparknlp import annotator, base
 
     cutter = annotator.RegexMatcher().setRules([f"{_PASSAGE}~passage"]).setDelimiter("~")
-    tokenizer = annotator.Tokenizer().setTargetPattern(_TOKEN)
     return [
         base.DocumentAssembler().setInputCol("text").setOutputCol("document"),
         wired(cutter, "document", output="cut"),
         wired(annotator.Chunk2Doc(), "cut", output="passage"),
-        wired(tokenizer, "passage", output="token"),
+        wired(annotator.RegexTokenizer().setPattern(_BETWEEN), "passage", output="token"),
     ]
 
 

@@ -13,7 +13,8 @@ from .pipelines import Pipeline, text_frame
 
 @lru_cache(maxsize=1)
 def _loaded(spark: SparkSession, path: str) -> Pipeline:
-    return Pipeline(spark, path)
+    """A session's models end with it."""
+    return Pipeline(path)
 
 
 def with_vector(notes: DataFrame, path: str) -> DataFrame:

@@ -57,7 +57,7 @@ def word_vectors(texts: Sequence[str], seed: int) -> tuple[list[str], Floats]:
     corpus = [list(SHAPES), *([standing[word] for word in words] for words in sentences)]
     passes = int(np.clip(_WORD2VEC_WORDS // max(1, uses.total()), 5, 50))
     vectors = Word2Vec(corpus, vector_size=DIMENSIONS, sg=0, min_count=1, epochs=passes, seed=seed, workers=1).wv
-    return list(vectors.index_to_key), vectors.vectors / vectors.vectors.std() / 4
+    return list(map(str, vectors.index_to_key)), vectors.vectors / vectors.vectors.std() / 4
 
 
 class _Network(nn.Module):
@@ -78,7 +78,7 @@ class BiLstm:
         self, vectors: tuple[list[str], Floats], labels: Sequence[str], examples: Sequence[Example], choice: Choice
     ) -> None:
         self._words, self._scheme, self._device = Words(vectors[0]), Scheme(BMESO, labels), device()
-        self.network = self._network = _Network(vectors[1], len(self._scheme.names), choice.dropout).to(self._device)
+        self.network = _Network(vectors[1], len(self._scheme.names), choice.dropout).to(self._device)
         self._barred = torch.tensor(self._scheme.barred(), device=self._device)
         self._rows = [
             (passage.ids, self._scheme.tags(passage.starts, passage.ends, examples[passage.note].spans))
@@ -87,7 +87,7 @@ class BiLstm:
         dense = [weights for name, weights in self.network.named_parameters() if name != "words.weight"]
         self._optimisers = (
             torch.optim.Adam(dense, choice.learning_rate, fused=True),
-            torch.optim.SparseAdam(self._network.words.parameters(), choice.learning_rate),
+            torch.optim.SparseAdam(self.network.words.parameters(), choice.learning_rate),
         )
 
     def rows(self, random: np.random.Generator) -> list[tuple[Ids, Ids]]:
@@ -98,7 +98,7 @@ class BiLstm:
         scores = [self.network(torch.tensor(ids[None], device=self._device))[0] for ids, _ in rows]
         tags = rnn.pad_sequence([torch.tensor(tags, device=self._device) for _, tags in rows], batch_first=True)
         lengths = torch.tensor(list(map(len, scores)), device=self._device)
-        transitions = self._network.transitions + self._barred
+        transitions = self.network.transitions + self._barred
         loss = crf_loss(rnn.pad_sequence(scores, batch_first=True), tags, lengths, transitions)
         loss.backward()
         for optimiser in self._optimisers:
@@ -111,9 +111,9 @@ class BiLstm:
         def scored(ids: Ids) -> Floats:
             return self.network(torch.tensor(ids, device=self._device)).cpu().numpy()
 
-        return NeuralTagger(self._words, scored, self._scheme, self._network.transitions.numpy(force=True))
+        return NeuralTagger(self._words, scored, self._scheme, self.network.transitions.numpy(force=True))
 
     def save(self, folder: Path) -> None:
         export(self.network, ["input_ids"], "scores", folder / NETWORK)
-        np.save(folder / TRANSITIONS, self._network.transitions.numpy(force=True))
+        np.save(folder / TRANSITIONS, self.network.transitions.numpy(force=True))
         (folder / WORDS).write_text(json.dumps(list(self._words.numbers)), encoding="utf-8")

@@ -14,7 +14,8 @@ from .recipe import STUDY_FOLDS, Choice, Recipe
 
 
 class Learner(Protocol):
-    network: torch.nn.Module
+    @property
+    def network(self) -> torch.nn.Module: ...
 
     def rows(self, random: np.random.Generator) -> Sequence[Any]:
         """What one epoch learns from."""
@@ -31,7 +32,7 @@ _Learner = TypeVar("_Learner", bound=Learner)
 
 
 def device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def fitted(

@@ -38,7 +38,7 @@ def sentences_of(texts: Sequence[str]) -> Iterator[Sentence]:
     extents = split_sentences(batch, find_sections(batch))
     for note, (start, end) in zip(batch.note_of([start for start, _ in extents]).tolist(), extents, strict=True):
         cut = rjieba.cut(batch.folded[start:end])
-        edges = np.cumsum([start - batch.starts[note], *map(len, cut)])
+        edges = np.cumsum([start - int(batch.starts[note]), *map(len, cut)])
         kept = np.array([place for place, word in enumerate(cut) if not word.isspace()], np.int64)
         if len(kept):
             yield Sentence(note, [cut[place] for place in kept], edges[kept], edges[kept + 1])
