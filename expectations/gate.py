@@ -58,7 +58,7 @@ class Gate:
             meta = result.expectation_config.meta if result.expectation_config else {}
             check = Check(**meta or {}, status="passed" if result.success else "failed")
             if places := result.result.get("unexpected_index_list"):
-                check.detail = f"{frame.loc[places, ROWS].sum():,} rows break it"
+                check.detail = f"{frame[ROWS].take(places).sum():,} rows break it"
             elif not result.success and not result.result:
                 check.detail = "it could not be run"
             self.checks.append(check)

@@ -12,7 +12,7 @@ from ..models.cohort import Window
 from ..schemas.limits import MAX_EPISODE_NOTES, MAX_EPISODE_ROWS
 from ..schemas.staged import EPISODE, GATHERED, REJECTED
 from .cohorts import STAY, after, members, placed
-from .frames import content_hash, dealt
+from .frames import content_hash
 from .links import accounted, published
 from .run import Run
 from .vectors import with_vectors
@@ -38,11 +38,12 @@ def episodes(run: Run) -> DataFrame:
         _gathered(reported, "labs", MAX_EPISODE_ROWS),
         _gathered(taken.where(~after(F.col("at"), F.col("until"))), "drugs", MAX_EPISODE_ROWS),
     ]
-    whole = reduce(lambda left, right: left.join(right, MEMBER, "left"), parts, dealt(cohorts, *MEMBER))
+    whole = reduce(lambda left, right: left.join(right, MEMBER, "left"), parts, cohorts)
     names = [field.name for field in EPISODE]
     content = content_hash(f"{name}_hash" if name in GATHERED else name for name in names)
     made = {"episode": F.struct(*names), "digest": F.xxhash64(content, F.lit(run.scoring))}
-    return whole.withColumns(made).drop(*names)
+    # The tasks must follow the size of the episodes, and not that of the list of members.
+    return whole.withColumns(made).drop(*names).repartition(*MEMBER)
 
 
 def _described(run: Run, cohorts: DataFrame) -> DataFrame:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import reduce
-from operator import call
 from typing import TypeVar
 
 import pyarrow as pa
@@ -21,7 +20,7 @@ _Result = TypeVar("_Result")
 
 QUERIES_AT_A_TIME = 4
 # At Python's own 700, looking for cycles among the spans and mentions of a batch is a fifth of a step's time.
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
+OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 def spark_schema(schema: pa.Schema) -> StructType:
@@ -59,7 +58,7 @@ def _collecting_seldom() -> Iterator[None]:
 def side_by_side(queries: Iterable[Callable[[], _Result]]) -> list[_Result]:
     """A small query spends its time in planning, on one core, which another's tasks can overlap."""
     with ThreadPoolExecutor(QUERIES_AT_A_TIME) as pool:
-        return list(pool.map(call, queries))
+        return list(pool.map(lambda query: query(), queries))
 
 
 def named(name: str) -> Column:
@@ -85,11 +84,6 @@ def read_parquet(spark: SparkSession, schema: pa.Schema, path: str) -> DataFrame
 def content_hash(names: Iterable[str]) -> Column:
     """Spark's hash skips nulls, so alone it would not tell a value from the same one in the next column."""
     return F.xxhash64(*(F.struct(F.isnull(name), name) for name in names))
-
-
-def dealt(frame: DataFrame, *keys: str) -> DataFrame:
-    """In even parts, for costly work. Left to itself, Spark keeps one text file in one task, and merges by bytes."""
-    return frame.repartition(int(frame.sparkSession.conf.get("spark.sql.shuffle.partitions") or 1), *keys)
 
 
 def spread(frame: DataFrame) -> DataFrame:

@@ -16,7 +16,7 @@ from ..udfs.intake.rows import Intake
 from ..udfs.intake.times import Clock
 from ..udfs.keys import Key
 from .erased import without_erased
-from .frames import content_hash, dealt, map_batches
+from .frames import content_hash, map_batches
 from .sources.warehouse import Warehouse
 
 _COSTLY = ("notes", "labs")
@@ -45,7 +45,9 @@ class Records:
         """`typed`, with each row's status."""
         if name == "patients":
             return without_erased(self._patients, self._erased)
-        rows = _with_status(dealt(self.typed(name), "key") if name in _COSTLY else self.typed(name), INPUTS[name])
+        rows = self.typed(name)
+        # Left to itself, Spark keeps a table that is one text file in one task, with every other core idle.
+        rows = _with_status(rows.repartition("key") if name in _COSTLY else rows, INPUTS[name])
         return without_erased(self._deferring(rows) if name == "notes" else rows, self._erased)
 
     def shifted(self, name: str) -> DataFrame:

@@ -18,7 +18,7 @@ from pyspark.sql import SparkSession
 from ..schemas.errors import SettingsError
 
 JAVA_RELEASES = range(17, 22)
-SMALL_BYTES = 64 * 2**20
+SMALL_BYTES = 16 * 2**20
 
 _NEEDED = {
     # A failed cast in a site's SQL would otherwise stop the run, and quote the cell in Spark's log.
@@ -33,13 +33,26 @@ _NEEDED = {
     "spark.sql.files.ignoreMissingFiles": "false",
     # A megabyte of notes is a second of work, so Spark's idea of a small partition is too large.
     "spark.sql.adaptive.coalescePartitions.minPartitionSize": "128k",
+    "spark.sql.adaptive.advisoryPartitionSizeInBytes": "4m",
 }
 _DEFAULTS = {
     "spark.app.name": "nightrounds",
     # Shuffles and spills hold notes as they came, and a killed run leaves them on disk.
     "spark.io.encryption.enabled": "true",
     "spark.ui.showConsoleProgress": "false",
+    # Counted in rows alone, a batch of long notes would outgrow a Python worker.
+    "spark.sql.execution.arrow.maxBytesPerBatch": str(16 * 2**20),
+    # The identifiers of about 100,000 patients. Past it, notes and labs are shuffled a second time to meet them.
+    "spark.sql.autoBroadcastJoinThreshold": "32m",
+    "spark.sql.constraintPropagation.enabled": "false",  # It slows the planning of wide joins, and spares us no work.
 }
+# A small job is over before the optimising compiler pays for itself: without it, the JVM does half the work.
+_SMALL_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC"
+# A large one optimises what runs once a row, and not Spark's planner, which would take half a minute to compile.
+_LARGE_JVM = (
+    "-XX:+UseParallelGC -XX:Tier4InvocationThreshold=300000 -XX:Tier4MinInvocationThreshold=60000 "
+    "-XX:Tier4CompileThreshold=600000 -XX:Tier4BackEdgeThreshold=1500000"
+)
 _NO_CONNECT = (
     "Nightrounds cannot run over Spark Connect, which hides the file systems that it publishes through. "
     "Use spark-submit or --master, with no SPARK_REMOTE and no `spark.api.mode=connect`."
@@ -101,14 +114,13 @@ def _launch(conf: SparkConf) -> None:
 
 def _own_jvm(master: str, small: bool) -> dict[str, str]:
     logging = Path(__file__).with_name("log4j2.properties").as_uri()
-    # A small job is over before the optimising compiler pays for itself: without it, the JVM does half the work.
-    jvm = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC" if small else "-XX:+UseParallelGC"
     conf = {
         "spark.sql.codegen.wholeStage": str(not small),
         "spark.master": master,
         "spark.ui.enabled": "false",
+        "spark.sql.ui.explainMode": "simple",
         "spark.driver.memory": os.environ.get("SPARK_DRIVER_MEMORY", "4g"),
-        "spark.driver.extraJavaOptions": f"-Dlog4j.configurationFile={logging} {jvm}",
+        "spark.driver.extraJavaOptions": f"-Dlog4j.configurationFile={logging} {_SMALL_JVM if small else _LARGE_JVM}",
     }
     if master.startswith("local"):
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")

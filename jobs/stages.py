@@ -23,7 +23,7 @@ from .storage.store import s3_options
 
 Counts = dict[str, int]
 
-NOTES_AT_A_TIME = 1000
+NOTES_AT_A_TIME = 500
 ROWS_AT_A_TIME = 10_000
 
 

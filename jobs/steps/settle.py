@@ -25,8 +25,8 @@ def settle(batch: pa.RecordBatch, step: Step, schema: pa.Schema, size: int) -> I
                 yield _account(rows, {"status": [REJECTED], "reason": [f"failed_{type(made).__name__}"]}, schema)
                 continue
             result = conformed(rows, made, schema)
-            yield result.filter(result["reason"].is_null())
             rejected = result.filter(result["reason"].is_valid())
+            yield result.filter(result["reason"].is_null()) if len(rejected) else result  # A filter copies every cell.
             yield _account(rejected, {"status": pa.repeat(pa.scalar(REJECTED, TEXT), len(rejected))}, schema)
 
 
