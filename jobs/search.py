@@ -17,7 +17,7 @@ from ..schemas.eeg import REASONS
 from ..schemas.errors import InputError, SettingsError
 from ..schemas.search import COHORT, SEARCH_REPORTS
 from ..schemas.settings import Settings
-from ..udfs.files.delimited import delimited_rows, find_header
+from ..udfs.files.delimited import find_header, whole_rows
 from ..udfs.files.jsonl import json_lines
 from ..udfs.files.names import squeezed
 from ..udfs.files.streams import File
@@ -117,8 +117,6 @@ def _table_judgments(file: File) -> Iterator[tuple[str, list[str]]]:
     note = next((name for name in map(squeezed, ("note_id", "note_key")) if name in names), None)
     if "query" not in names or note is None:
         raise InputError(f"{file.name} needs the columns query, and note_id or note_key.")
-    for line, cells in delimited_rows(file, header):
-        if cells is None:
-            raise InputError(f"{file.name}, line {line} has more cells than the header. Quote a cell with a comma.")
+    for line, cells in whole_rows(file, header):
         row = dict(zip(names, map(str.strip, cells), strict=True))
         yield row["query"], [] if row.get("relevant", "1").lower() in _NOT_RELEVANT else [row[note]]

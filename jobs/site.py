@@ -6,7 +6,7 @@ from pathlib import Path
 from ..schemas.errors import InputError, SettingsError
 from ..schemas.settings import Settings
 from ..schemas.vocabulary import MENTION_KINDS
-from ..udfs.files.delimited import delimited_rows, find_header
+from ..udfs.files.delimited import find_header, whole_rows
 from ..udfs.files.names import column_name, squeezed
 from ..udfs.files.streams import File, opened
 from ..udfs.text.options import SiteTerm, TextOptions
@@ -52,9 +52,7 @@ def _terms(file: File) -> Iterator[SiteTerm]:
     names = [squeezed(name) for name in header.names]
     if missing := [name for name in ("term", "concept", "kind") if name not in names]:
         raise InputError(f"{file.name} has no column {', '.join(missing)}. It needs term, concept and kind.")
-    for line, cells in delimited_rows(file, header):
-        if cells is None:
-            raise InputError(f"{file.name}, line {line} has more cells than the header. Quote a cell with a comma.")
+    for line, cells in whole_rows(file, header):
         row = {name: " ".join(cell.split()) for name, cell in zip(names, cells, strict=True)}
         kind = column_name(row["kind"])
         if not (row["term"] and row["concept"] and kind in MENTION_KINDS):

@@ -15,7 +15,7 @@ REASONS = {
     "rounded_": "a spreadsheet rounded the id to a form such as 1.1E+17; export it again as text",
     "undecodable_": "a Parquet string is not UTF-8",
     "too_long_": f"over {MAX_NOTE_CHARACTERS:,} characters in a note or value, {MAX_LABEL_CHARACTERS:,} elsewhere",
-    "malformed_row": "the line is not JSON or FHIR, or has more cells than the header (quote a cell with a comma)",
+    "malformed_row": "the line is not JSON or FHIR, or its cells do not fit the header (quote commas and line breaks)",
     "conflicting_duplicate": "rows with one id differ and none is later; make ids unique, or map `updated_at`",
     "discharged_before_admitted": "the encounter ends before it starts",
     "encounter_of_another_patient": "the encounter id is also another patient's; ids must be unique in the warehouse",

@@ -4,7 +4,7 @@ import json
 import random
 import re
 
-NAMES = ["pebble", "acorn", "晓岚𠮷"]
+NAMES = ["pebble", "acorn", "晓岚"]
 SYMPTOMS = ["glimmering", "fizzle wobble", "咕嘟感"]
 PHRASES = [
     "beside [{name}|PATIENT] today.",
@@ -51,13 +51,14 @@ def tiny_bert(folder):
     import transformers
 
     words = re.findall(r"[A-Za-z]+|\d+|\S", " ".join(each["text"] for each in notes()))
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted({*words} - {"pebble"}), "peb", "##ble"]
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted({*words} - {"pebble", "😀", "𠮷"}), "peb", "##ble"]
     transformers.BertTokenizer({token: n for n, token in enumerate(tokens)}, do_lower_case=False).save_pretrained(
         folder
     )
     size = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
     torch.manual_seed(0)
-    network = transformers.BertModel(transformers.BertConfig(vocab_size=len(tokens), **size))
+    # Spark NLP warms a model up on the numbers of a real vocabulary.
+    network = transformers.BertModel(transformers.BertConfig(vocab_size=21128, **size))
     network.embeddings.position_embeddings.weight.data.zero_()
     network.save_pretrained(folder)
     return folder

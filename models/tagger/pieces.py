@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...udfs.tagger.heads import FINDINGS, IDENTIFIERS, Head
-from ...udfs.text.batch import NEWLINE, Batch, Offsets
+from ...udfs.text.batch import NEWLINE, Batch
+from ...udfs.text.columns import Offsets
 
 # A set of labels is a mask: bit 0 is "outside", and the next bits are the head's labels in order.
 OUTSIDE = 1

@@ -12,7 +12,7 @@ folder, spark = Path(sys.argv[1]), SparkSession.builder.getOrCreate()
 (folder / "terms.txt").write_text("snorkelling\n")
 for name, cleaning in (("theirs", "disabled"), ("cleaning", "shrink")):
     stages = [
-        DocumentAssembler(inputCol="body", outputCol="text", cleanupMode=cleaning),
+        DocumentAssembler().setInputCol("body").setOutputCol("text").setCleanupMode(cleaning),
         SentenceDetector().setInputCols("text").setOutputCol("status"),
         Tokenizer().setInputCols("status").setOutputCol("key"),
         TextMatcher().setInputCols("status", "key").setOutputCol("problems").setEntityValue("COMPLAINT"),
