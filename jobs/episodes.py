@@ -42,8 +42,7 @@ def episodes(run: Run) -> DataFrame:
     names = [field.name for field in EPISODE]
     content = content_hash(f"{name}_hash" if name in GATHERED else name for name in names)
     made = {"episode": F.struct(*names), "digest": F.xxhash64(content, F.lit(run.scoring))}
-    # The tasks must follow the size of the episodes, and not that of the list of members.
-    return whole.withColumns(made).drop(*names).repartition(*MEMBER)
+    return whole.withColumns(made).drop(*names)
 
 
 def _described(run: Run, cohorts: DataFrame) -> DataFrame:

@@ -77,6 +77,7 @@ def score(run: Run) -> Counts:
     scorers = {name: task.scorer for name, task in run.tasks.items()}
     earlier = run.earlier("scores")
     gathered = with_earlier_scores(episodes(run), earlier) if run.had("scores") else episodes(run)
+    gathered = gathered.repartition("digest")  # Tasks would otherwise be sized by the list of members, which is small.
     run.stage("scores", map_batches(gathered, partial(score_batch, scorers=scorers), STAGED["scores"]))
     changed = run.staged("scores").join(earlier, ["task", "patient_key", "digest"], "left_anti")
     return {"episodes_scored": changed.count()}
