@@ -117,6 +117,6 @@ def _table_judgments(file: File) -> Iterator[tuple[str, list[str]]]:
     note = next((name for name in map(squeezed, ("note_id", "note_key")) if name in names), None)
     if "query" not in names or note is None:
         raise InputError(f"{file.name} needs the columns query, and note_id or note_key.")
-    for line, cells in whole_rows(file, header):
+    for _, cells in whole_rows(file, header):
         row = dict(zip(names, map(str.strip, cells), strict=True))
         yield row["query"], [] if row.get("relevant", "1").lower() in _NOT_RELEVANT else [row[note]]

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from ...schemas.vocabulary import ASSERTIONS
 from ..text.assertion import assert_terms
-from ..text.batch import DIGIT, HAN, LETTER, Batch, Offsets
-from ..text.columns import rows_of
+from ..text.batch import DIGIT, HAN, LETTER, Batch
+from ..text.columns import Offsets, rows_of
 from ..text.cues import cue_list
 from ..text.phrases import words_of
 from ..text.spans import Term
