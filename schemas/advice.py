@@ -20,6 +20,7 @@ REASONS = {
     "discharged_before_admitted": "the encounter ends before it starts",
     "encounter_of_another_patient": "the encounter id is also another patient's; ids must be unique in the warehouse",
     "identifier_leak": "the patient's own name or identifier was still there after de-identification",
+    "failed_MisplacedChunk": "a Spark NLP chunk does not point at its words; take out the stage that cleans the text",
     "failed_": "the row made the program raise; please report it",
 }
 _WITHOUT = {

@@ -57,8 +57,7 @@ def tiny_bert(folder):
     )
     size = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
     torch.manual_seed(0)
-    # Spark NLP warms a model up on the numbers of a real vocabulary.
-    network = transformers.BertModel(transformers.BertConfig(vocab_size=21128, **size))
+    network = transformers.BertModel(transformers.BertConfig(vocab_size=len(tokens), **size))
     network.embeddings.position_embeddings.weight.data.zero_()
     network.save_pretrained(folder)
     return folder

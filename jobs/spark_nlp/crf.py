@@ -15,6 +15,7 @@ from pyspark.sql import functions as F
 from ...models.neural.examples import Example, labels_of
 from ...models.neural.recipe import Recipe
 from ...models.neural.train import Trained
+from ...schemas.errors import InputError
 from ...udfs.neural.scheme import BIO, Scheme
 from ...udfs.text.spans import Span
 from ..steps.chunks import units_of
@@ -23,14 +24,12 @@ from .stages import chunker, fitted, save, tokenised, wired
 
 EPOCHS = 30
 _DIMENSIONS = 32
-_C0_A_TOKEN = 2
+_C0_A_TOKEN = (2, 6, 18)
 # A model that keeps every feature takes minutes to load.
 _LEAST_WEIGHT = 0.005
 
 
 def train_crf(spark: SparkSession, examples: Sequence[Example], recipe: Recipe, folder: Path) -> Trained:
-    from sparknlp import annotator
-
     epochs, texts = int(recipe.given.get("epochs", [EPOCHS])[0]), [example.text for example in examples]
     opening = fitted(spark, tokenised())
     recipe.say(f"Word2Vec on {len(texts) + len(recipe.notes):,} notes.")
@@ -38,13 +37,26 @@ def train_crf(spark: SparkSession, examples: Sequence[Example], recipe: Recipe, 
     vectors = _word_vectors(every, recipe.seed, folder)
     notes = _labelled(PipelineModel(opening).transform(text_frame(spark, texts)), examples)
     parts = _no_parts_of_speech(PipelineModel(opening).transform(text_frame(spark, ["a"])))
-    recipe.say(f"NerCrf, for up to {epochs} epochs.")
-    # Its step is the count of passages over twice c0, so its own large c0 learns nothing from a few hundred notes.
-    c0 = _C0_A_TOKEN * notes.agg(F.sum(F.size("token"))).collect()[0][0]
-    crf = annotator.NerCrfApproach().setLabelColumn("label").setMaxEpochs(epochs).setC0(c0)
-    crf = wired(crf.setMinW(_LEAST_WEIGHT).setRandomSeed(recipe.seed), "passage", "token", "part", "vector", output="tag")
-    save([*opening, vectors, parts, crf.fit(parts.transform(vectors.transform(notes))), chunker()], folder)
+    crf = _crf(parts.transform(vectors.transform(notes)), epochs, recipe)
+    save([*opening, vectors, parts, crf, chunker()], folder)
     return Trained(Pipelines(spark, [str(folder)]).spans, {"epochs": epochs})
+
+
+def _crf(notes: DataFrame, epochs: int, recipe: Recipe) -> Any:
+    """NerCrf's step shrinks as c0 grows. Its own c0 learns nothing from a few hundred notes, and with too small a one
+    it overflows without a word, and then tags nothing.
+    """
+    from sparknlp import annotator
+
+    tokens = notes.agg(F.sum(F.size("token"))).collect()[0][0]
+    trainer = annotator.NerCrfApproach().setLabelColumn("label").setMaxEpochs(epochs).setMinW(_LEAST_WEIGHT)
+    trainer = wired(trainer.setRandomSeed(recipe.seed), "passage", "token", "part", "vector", output="tag")
+    for c0 in _C0_A_TOKEN:
+        recipe.say(f"NerCrf, for up to {epochs} epochs, with c0 {c0 * tokens:,}.")
+        crf = trainer.setC0(c0 * tokens).fit(notes)
+        if not crf.transform(notes).where(F.exists("tag.result", lambda tag: tag.startswith("B-"))).isEmpty():
+            return crf
+    raise InputError("NerCrf learned to tag nothing in these notes. Give it more of them, or try another --kind.")
 
 
 def _word_vectors(notes: DataFrame, seed: int, folder: Path) -> Any:

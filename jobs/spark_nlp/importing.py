@@ -17,6 +17,9 @@ from ...udfs.vectors.pretrained import load_pretrained
 from .pipelines import Pipelines
 from .stages import MOST_PIECES, chunker, fitted, save, tokenised, wired
 
+# Spark NLP warms its embeddings up on the English BERT's numbers, which a Chinese vocabulary is too small to hold.
+_ENGLISH_PIECES = 30522
+
 
 def train_bert(spark: SparkSession, examples: Sequence[Example], recipe: Recipe, folder: Path) -> Trained:
     from sparknlp import annotator
@@ -37,6 +40,7 @@ def import_embeddings(spark: SparkSession, base: str, folder: Path) -> None:
         tokenizer, network = load_pretrained(base)
         bert.require_importable(tokenizer, network)
         is_cased = bert.save_assets(tokenizer, Path(scratch))
+        network.resize_token_embeddings(max(network.config.vocab_size, _ENGLISH_PIECES), mean_resizing=False)
         bert.export_bert(network, "last_hidden_state", Path(scratch, NETWORK))
         vectors = _reading(annotator.BertEmbeddings.loadSavedModel(scratch, spark), is_cased, "vector")
         save([*fitted(spark, tokenised()), vectors.setDimension(network.config.hidden_size)], draft)

@@ -14,7 +14,8 @@ def read(markup, **options):
 @pytest.mark.parametrize(
     ("markup", "options", "text"),
     [
-        ("beside [pebble|NAME], and pebble left", {}, "beside [NAME], and [NAME] left"),
+        ("beside [pebble|NAME]", {}, "beside [NAME]"),
+        ("[Pebble|NAME] came. Pebble left", {}, "[NAME] came. [NAME] left"),
         ("beside [pebble|NAME]", {"allow": ("pebble",)}, "beside pebble"),
         ("a [28-year-old|AGE] [lass|SEX]", {}, "a 28-year-old lass"),
         ("a [96-day-old|AGE]", {}, "a 96-day-old"),

@@ -73,7 +73,7 @@ def test_assess_ich_draws_on_its_entities(model, tmp_path):
 
 def test_a_long_note_is_read_to_its_end_whatever_is_read_with_it(model):
     annotator = load_annotator(text_options(using(model)))
-    endless = Note("uses a walker today " * 400)
+    endless = Note("uses a walker today " * 400 + "denies glimmering.")
     [alone], together = annotator.annotate([endless]), annotator.annotate([Note(""), Note("\ud800\0 "), endless])
     assert [start for start, *_ in alone.entities] == list(range(7, 8000, 20))
     assert together[2].entities == alone.entities

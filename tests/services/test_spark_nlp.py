@@ -14,7 +14,9 @@ from support import leaked, pseudonym, read_table, write_source
 
 pytestmark = pytest.mark.services
 
-THEIRS = "😀😀 no snorkelling.   𠮷𠮷 at 𠮷田屋, then tulip."
+THEIRS = "😀😀 no snorkelling.   😀 at 𠮷田屋, then tulip."
+CAUSES = {"infection": "reports glimmering", "immune": "uses a walker"}
+ONCE = ("--pre-diagnosis", "--repeats", 1)
 
 
 def environment():
@@ -67,12 +69,12 @@ def saved(tmp_path_factory):
 def test_a_sites_own_pipeline_gives_annotate_its_chunks(saved, tmp_path):
     (tmp_path / "note.txt").write_text(THEIRS, encoding="utf-8")
     line = json.loads(nightrounds(tmp_path, f"[text]\ntaggers = '{saved}/theirs'", "annotate", "note.txt"))
-    assert line["text"] == "😀😀 no snorkelling.   𠮷𠮷 at [LOCATION], then [LOCATION]."
+    assert line["text"] == "😀😀 no snorkelling.   😀 at [LOCATION], then [LOCATION]."
     assert [(THEIRS[m["start"] : m["end"]], m["assertion"]) for m in line["mentions"]] == [("snorkelling", "absent")]
 
 
 def test_a_note_whose_chunks_point_beside_their_words_is_rejected(saved, tmp_path):
-    settings = f"[text]\ntaggers = ['{saved}/theirs', '{saved}/cleaning']"
+    settings = f"[gates]\nmax_reject_rate = 1\n[text]\ntaggers = ['{saved}/theirs', '{saved}/cleaning']"
     texts = run(tmp_path, settings, {"spaced": THEIRS, "plain": "😀 then tulip.", "empty": None})
     assert texts == {"spaced": None, "plain": "😀 then [LOCATION].", "empty": None}
     assert "failed_MisplacedChunk" in {row["reason"] for row in read_table(tmp_path / "out", "rejects")}
@@ -94,6 +96,10 @@ def test_note_vectors_come_from_its_bert_embeddings(tmp_path):
 
     base, text = annotated.tiny_bert(tmp_path / "tiny"), "reports fever today"
     nightrounds(tmp_path, "", "import-bert", base, "--model", "vectors")
+    cases = (f"{label},{number},{words} {number}\n" for number in range(20) for label, words in CAUSES.items())
+    (tmp_path / "cases.csv").write_text("label,crp,text\n" + "".join(cases))
+    nightrounds(tmp_path, "[fuo]\nbert = 'vectors'", "train", "fuo", "--cases", "cases.csv", "--model", "fever", *ONCE)
+    assert "FID(3)" in (tmp_path / "fever" / "card.md").read_text(encoding="utf-8")
     run(tmp_path, "[fuo]\nbert = 'vectors'", {"hot": f"Chief Complaint: {text}"}, note_type="admission")
     [row] = pq.read_table(tmp_path / "out" / "current" / "restricted" / "_state" / "vectors").to_pylist()
     pieces = transformers.AutoTokenizer.from_pretrained(base)(f"Chief Complaint: {text}", return_tensors="pt")
