@@ -1,6 +1,8 @@
 """`run` on notes: each way to start it, growth, skew, the size limit, an increment, and what a cluster would take."""
 
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +59,8 @@ def _sampled(bench: Bench, warehouse: Path) -> tuple[int, list[str]]:
 def _throughput(bench: Bench, warehouse: Path) -> list[str]:
     size, sample = _sampled(bench, warehouse)
     one_core, run = rate(bench, sample), first_run(bench, warehouse)
+    with ProcessPoolExecutor(CORES) as pool:
+        together = sum(pool.map(partial(rate, bench), [sample] * CORES)) / (CORES * one_core)
     share = size / run.seconds / (CORES * one_core)
     in_stage = size / run.summary.seconds["notes"] / (CORES * one_core)
     return row(
@@ -64,7 +68,8 @@ def _throughput(bench: Bench, warehouse: Path) -> list[str]:
         f"{duration(run.seconds)}, {kilobytes(size / run.seconds)}: {share:.0%} of twice the one-core rate",
         f"{SHARE_OF_THE_CORES:.0%}",
         share >= SHARE_OF_THE_CORES,
-        f"The text pass on {len(sample):,} of them: {kilobytes(one_core)} a core. The notes stage: {in_stage:.0%}",
+        f"The text pass on {len(sample):,} of them: {kilobytes(one_core)} a core. The same in two bare processes "
+        f"at once: {together:.0%}. The notes stage: {in_stage:.0%}",
     )
 
 
