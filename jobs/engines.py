@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..models.drafts import refuse_taken
+from ..models.folders import refuse_taken
 from ..models.neural.recipe import Recipe
 from ..models.neural.train import Engine
 from ..schemas.errors import SettingsError

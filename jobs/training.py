@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from ..models.drafts import refuse_taken
+from ..models.folders import refuse_taken
 from ..models.fuo.vectors import Embed, with_vectors
 from ..models.task import Case, Scorer
 from ..models.training import plans

@@ -29,8 +29,8 @@ def train_tagger(
     encoding: Encoding = None,
 ) -> None:
     """Learn any labels from a site's annotations: a BiLSTM-CRF, a BERT, or a Spark NLP pipeline."""
-    from ...models.drafts import refuse_taken
     from ...models.evaluation.reader import read_gold
+    from ...models.folders import refuse_taken
     from ...models.neural import train, wording
     from ...models.neural.recipe import Recipe
     from ...models.training.wording import text_of

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyspark.sql import SparkSession
 
-from ...models.drafts import drafted
+from ...models.folders import drafted
 from ...models.neural import bert
 from ...models.neural.examples import Example
 from ...models.neural.recipe import Recipe

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from ...schemas.errors import SettingsError
 from ...schemas.tagger import CARD, TaggerCard
+from ..folders import read_part
 
 
 def version_of(kind: str, labels: list[str], files: Mapping[str, bytes]) -> str:
@@ -22,7 +23,7 @@ def read_card(folder: Path) -> TaggerCard:
             f"`text.taggers`: {folder} is neither a folder that `train tagger` wrote nor a saved Spark NLP pipeline."
         )
     try:
-        return TaggerCard.model_validate_json(_read(folder, CARD))
+        return TaggerCard.model_validate_json(read_part(folder, CARD))
     except ValidationError as error:
         if any(fault["loc"] == ("format_version",) for fault in error.errors()):
             raise SettingsError(f"The tagger in {folder} has a format that this release cannot read.") from None
@@ -30,14 +31,7 @@ def read_card(folder: Path) -> TaggerCard:
 
 
 def read_files(folder: Path, card: TaggerCard) -> dict[str, bytes]:
-    files = {name: _read(folder, Path(name).name) for name in card.files}
+    files = {name: read_part(folder, Path(name).name) for name in card.files}
     if version_of(card.kind, card.labels, files) != card.version:
         raise SettingsError(f"The files in {folder} are not those that its card lists. Restore them or train again.")
     return files
-
-
-def _read(folder: Path, name: str) -> bytes:
-    try:
-        return (folder / name).read_bytes()
-    except OSError as error:
-        raise SettingsError(f"Cannot read {name} of the tagger in {folder}: {error.strerror}.") from None

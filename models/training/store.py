@@ -10,8 +10,8 @@ from pydantic import ValidationError
 
 from ...schemas.card import FORMAT_VERSION, Card
 from ...schemas.errors import SettingsError
-from ..drafts import drafted
 from ..episode import Episode
+from ..folders import drafted, read_part
 from .drift import Facts, drift
 from .wording import markdown
 
@@ -65,7 +65,7 @@ def save_model(model: Model, folder: Path) -> None:
 
 def read_card(folder: Path) -> Card:
     try:
-        fields = json.loads(_read(folder, CARD))
+        fields = json.loads(read_part(folder, CARD))
         if fields["format_version"] != FORMAT_VERSION:
             raise SettingsError(f"The model in {folder} has a format that this release cannot read. Train it again.")
         return Card.model_validate(fields)
@@ -75,7 +75,7 @@ def read_card(folder: Path) -> Card:
 
 def read_model(folder: Path) -> Model:
     card = read_card(folder)
-    files = {name: _read(folder, Path(name).name) for name in card.files}
+    files = {name: read_part(folder, Path(name).name) for name in card.files}
     if version_of(card.task, files) != card.version:
         raise SettingsError(f"The files in {folder} are not those that its card lists. Restore them or train again.")
     return Model(card, files)
@@ -98,10 +98,3 @@ def load_model(folder: Path, task: str, feature_version: int, *, synthetic: bool
             f"Train one on your own labels with `nightrounds train {task}`."
         )
     return model
-
-
-def _read(folder: Path, name: str) -> bytes:
-    try:
-        return (folder / name).read_bytes()
-    except OSError as error:
-        raise SettingsError(f"Cannot read {name} of the model in {folder}: {error.strerror}.") from None

@@ -27,3 +27,10 @@ def drafted(folder: Path, private: bool = False) -> Iterator[Path]:
         raise SettingsError(f"Cannot write the model to {folder}: {error.strerror}.") from None
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def read_part(folder: Path, name: str) -> bytes:
+    try:
+        return (folder / name).read_bytes()
+    except OSError as error:
+        raise SettingsError(f"Cannot read {name} of the model in {folder}: {error.strerror}.") from None
