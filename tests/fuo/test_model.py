@@ -145,11 +145,15 @@ def test_a_model_of_vectors_needs_its_own_bert(cases, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(("published", "computed"), [([1.0], ["a", "c"]), ([9.0], ["a", "a", "bb", "c"])])
-def test_published_vectors_are_kept_if_this_bert_made_them(monkeypatch, published, computed):
+def test_published_vectors_are_kept_if_this_bert_made_them(published, computed):
     asked = []
-    monkeypatch.setattr(vectors, "note_vectors", lambda texts, _: asked.extend(texts) or [[len(t)] for t in texts])
+
+    def embed(texts):
+        asked.extend(texts)
+        return [[len(text)] for text in texts]
+
     notes = [EpisodeNote("", "a", vector=published), EpisodeNote("", "bb", vector=[2.0]), EpisodeNote("", "c")]
-    assert [note.vector for note in vectors.with_vectors([Episode(notes)], "")[0].notes] == [[1], [2], [1]]
+    assert [note.vector for note in vectors.with_vectors([Episode(notes)], embed)[0].notes] == [[1], [2], [1]]
     assert asked == computed
 
 
